@@ -1,0 +1,71 @@
+#include "probe.h"
+#include <ifaddrs.h>
+#include <net/if.h>
+#include <linux/ethtool.h>
+#include <linux/sockios.h>
+#include <sys/ioctl.h>
+#include <sys/utsname.h>
+
+static const char *const tcp_settings[] = {
+    "tcp_congestion_control", "tcp_allowed_congestion_control", "tcp_no_metrics_save", "tcp_slow_start_after_idle",
+    "tcp_rmem", "tcp_wmem", "tcp_sack", "tcp_dsack", "tcp_timestamps", "tcp_window_scaling", "tcp_ecn",
+    "tcp_recovery", "tcp_early_retrans", "tcp_frto", "tcp_retries2", "tcp_mtu_probing",
+};
+
+static const struct {
+  const char *name;
+  uint32_t request, mask;
+} offloads[] = {
+    {"tso", ETHTOOL_GTSO, ~0u}, {"gso", ETHTOOL_GGSO, ~0u}, {"gro", ETHTOOL_GGRO, ~0u},
+    {"lro", ETHTOOL_GFLAGS, ETH_FLAG_LRO},
+};
+
+static void print_tcp_settings(void) {
+  for (size_t each = 0, printed = 0; each < sizeof tcp_settings / sizeof *tcp_settings; each++) {
+    char path[128], value[256];
+    snprintf(path, sizeof path, "/proc/sys/net/ipv4/%s", tcp_settings[each]);
+    FILE *file = fopen(path, "r");
+    if (file && fscanf(file, "%255[^\n]", value) == 1) {
+      for (char *tab; (tab = strchr(value, '\t'));) *tab = ' ';
+      printf("%s\"%s\":\"%s\"", printed++ ? "," : "", tcp_settings[each], value);
+    }
+    if (file) fclose(file);
+  }
+}
+
+static void print_interface(const char *name) {
+  struct ifreq request = {0};
+  int handle = socket(AF_INET, SOCK_DGRAM, 0);
+  snprintf(request.ifr_name, IFNAMSIZ, "%s", name);
+  printf("\"mtu\":%d,\"offloads\":{", ioctl(handle, SIOCGIFMTU, &request) == 0 ? request.ifr_mtu : 0);
+  for (size_t each = 0, printed = 0; each < sizeof offloads / sizeof *offloads; each++) {
+    struct ethtool_value value = {offloads[each].request, 0};
+    request.ifr_data = (void *)&value;
+    if (ioctl(handle, SIOCETHTOOL, &request) == 0)
+      printf("%s\"%s\":%s", printed++ ? "," : "", offloads[each].name, value.data & offloads[each].mask ? "true" : "false");
+  }
+  putchar('}');
+}
+
+static void print_addresses(void) {
+  struct ifaddrs *entry = NULL;
+  getifaddrs(&entry);
+  for (int printed = 0; entry; entry = entry->ifa_next)
+    if (entry->ifa_addr && entry->ifa_addr->sa_family == AF_INET && (entry->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP)
+      printf("%s{\"name\":\"%s\",\"address\":\"%s\"}", printed++ ? "," : "", entry->ifa_name,
+             inet_ntoa(((struct sockaddr_in *)entry->ifa_addr)->sin_addr));
+}
+
+/* facts DATA_INTERFACE */
+int facts_main(char **argv) {
+  struct utsname system;
+  uname(&system);
+  printf("{\"hostname\":\"%s\",\"kernel\":\"%s %s %s\",", system.nodename, system.sysname, system.release, system.machine);
+  print_interface(argv[0]);
+  fputs(",\"tcp\":{", stdout);
+  print_tcp_settings();
+  fputs("},\"interfaces\":[", stdout);
+  print_addresses();
+  puts("]}");
+  return 0;
+}

@@ -1,0 +1,100 @@
+/* The TCP connections that the MPI library holds to the other host. */
+#include "probe.h"
+#include <dirent.h>
+#include <netinet/tcp.h>
+
+#define MAX_SOCKETS 16
+
+/* Offsets in the kernel's struct tcp_info, which only ever grows. A host's headers are often older than its kernel. */
+static const struct {
+  const char *name;
+  unsigned offset, size;
+} tcp_fields[] = {
+    {"rtoUs", 8, 4},           {"mssBytes", 16, 4},           {"unackedPackets", 24, 4},
+    {"rttUs", 68, 4},          {"rttVarUs", 72, 4},           {"windowPackets", 80, 4},
+    {"retransmits", 100, 4},   {"bytesAcked", 120, 8},        {"bytesReceived", 128, 8},
+    {"segmentsOut", 136, 4},   {"segmentsIn", 140, 4},        {"minRttUs", 148, 4},
+    {"dataSegmentsIn", 152, 4}, {"dataSegmentsOut", 156, 4},  {"needlessRetransmits", 216, 4},
+    {"outOfOrderPackets", 224, 4}, {"timeouts", 240, 2},      {"timeoutRecoveries", 242, 2},
+};
+
+static int congestion_errno;
+
+/* Stands in for the C library's, so that MPI's connections have the algorithm from their first packet. */
+int socket(int domain, int type, int protocol) {
+  int made = syscall(SYS_socket, domain, type, protocol);
+  const char *wanted = getenv("MPIWAN_CONGESTION_CONTROL");
+  if (made >= 0 && wanted && (domain == AF_INET || domain == AF_INET6) && (type & 0xf) == SOCK_STREAM &&
+      setsockopt(made, IPPROTO_TCP, TCP_CONGESTION, wanted, strlen(wanted)) != 0)
+    congestion_errno = errno;
+  return made;
+}
+
+void check_congestion_control(void) {
+  const char *wanted = getenv("MPIWAN_CONGESTION_CONTROL");
+  if (congestion_errno == ENOENT) fail("the kernel has no congestion control %s; try modprobe tcp_%s", wanted, wanted);
+  if (congestion_errno)
+    fail("can't use congestion control %s (%s); add it to net.ipv4.tcp_allowed_congestion_control", wanted,
+         strerror(congestion_errno));
+}
+
+static int leads_to_other_host(int descriptor) {
+  struct sockaddr_in6 here = {0}, there = {0};
+  socklen_t length = sizeof here;
+  int protocol = 0;
+  if (getsockname(descriptor, (struct sockaddr *)&here, &length) != 0) return 0;
+  if (getpeername(descriptor, (struct sockaddr *)&there, &length) != 0) return 0;
+  if (getsockopt(descriptor, SOL_SOCKET, SO_PROTOCOL, &protocol, &(socklen_t){sizeof protocol}) != 0) return 0;
+  /* The port lies at the same place in both address families. */
+  here.sin6_port = there.sin6_port = 0;
+  return protocol == IPPROTO_TCP && memcmp(&here, &there, length) != 0;
+}
+
+static int find_sockets(int found[MAX_SOCKETS]) {
+  int count = 0;
+  DIR *open_files = opendir("/proc/self/fd");
+  for (struct dirent *entry; open_files && count < MAX_SOCKETS && (entry = readdir(open_files));) {
+    int descriptor = atoi(entry->d_name);
+    if (descriptor > STDERR_FILENO && leads_to_other_host(descriptor)) found[count++] = descriptor;
+  }
+  if (open_files) closedir(open_files);
+  return count;
+}
+
+static void print_socket(FILE *out, int descriptor) {
+  uint64_t info[64] = {0};
+  char algorithm[17] = "";
+  socklen_t length = sizeof info;
+  getsockopt(descriptor, IPPROTO_TCP, TCP_CONGESTION, algorithm, &(socklen_t){sizeof algorithm - 1});
+  getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, info, &length);
+  fprintf(out, "{\"congestionControl\":\"%s\"", algorithm);
+  for (size_t field = 0; field < sizeof tcp_fields / sizeof *tcp_fields; field++) {
+    union {
+      uint16_t two;
+      uint32_t four;
+      unsigned long long eight;
+    } value;
+    unsigned size = tcp_fields[field].size;
+    if (tcp_fields[field].offset + size > length) continue;
+    memcpy(&value, (char *)info + tcp_fields[field].offset, size);
+    fprintf(out, ",\"%s\":%llu", tcp_fields[field].name, size == 2 ? value.two : size == 4 ? value.four : value.eight);
+  }
+  fputc('}', out);
+}
+
+void print_sockets(FILE *out) {
+  int found[MAX_SOCKETS], count = find_sockets(found);
+  fputc('[', out);
+  for (int each = 0; each < count; each++) {
+    if (each > 0) fputc(',', out);
+    print_socket(out, found[each]);
+  }
+  fputc(']', out);
+}
+
+/* Else the kernel would go on retransmitting a dead job's data into the next cell. */
+void reset_sockets_on_close(void) {
+  int found[MAX_SOCKETS], count = find_sockets(found);
+  for (int each = 0; each < count; each++)
+    setsockopt(found[each], SOL_SOCKET, SO_LINGER, &(struct linger){1, 0}, sizeof(struct linger));
+}
