@@ -1,0 +1,48 @@
+import { CONTROL_INTERFACE, DATA_INTERFACE } from "../../drivers/local-testbed/layout.ts";
+import { startLocalTestbed } from "../../drivers/local-testbed/local-testbed.ts";
+import { prepareEndpoint, type Ends } from "../../drivers/mpi/endpoint.ts";
+import { chooseLauncher } from "../../drivers/mpi/launchers.ts";
+import { admitByCpu } from "./admission.ts";
+import { liveLane } from "./live-lane.ts";
+import type { PlannedLink } from "./plan.ts";
+import type { Releases } from "./releases.ts";
+import { surveyLink, type Opening } from "./survey-link.ts";
+import type { Testbed } from "./testbed.ts";
+
+const NETWORK = { dataInterface: DATA_INTERFACE, controlInterface: CONTROL_INTERFACE };
+
+/** Starts the local testbed, with a pair of hosts for each lane. */
+export async function openLocalLink(
+  { name, lanes, mpi }: PlannedLink,
+  mtu: number,
+  opening: Opening,
+  releases: Releases,
+): Promise<Pick<Testbed, "links" | "lanes">> {
+  const { pairs } = releases.use(await startLocalTestbed(Math.min(lanes, opening.cells.length), mtu));
+  // The pairs share one file system and one delay line, so what holds for the first holds for all.
+  const { hosts, emulator } = pairs[0]!;
+  const first = await prepareEndpoint(hosts[0], NETWORK, opening.signal);
+  const ends: Ends = [first, await prepareEndpoint(hosts[1], NETWORK, opening.signal)];
+  const launcher = chooseLauncher(ends, mpi);
+  // Only Open MPI's ranks can be made to sleep, and spinning ones would disturb each other.
+  const usable = first.facts.mpi.startsWith("Open MPI") ? pairs : pairs.slice(0, 1);
+  const record = await surveyLink({ link: name, driver: "local", ends, emulator, lanes: usable.length }, opening);
+  const admit = admitByCpu();
+  return {
+    links: [record],
+    lanes: usable.map((pair) => ({
+      ...liveLane({
+        link: name,
+        ends: [
+          { ...ends[0], host: pair.hosts[0] },
+          { ...ends[1], host: pair.hosts[1] },
+        ],
+        launcher,
+        emulator: pair.emulator,
+        baseRttMs: record.baseRttMs,
+        sleepingRanks: true,
+      }),
+      admit,
+    })),
+  };
+}

@@ -1,0 +1,86 @@
+import { availableParallelism } from "node:os";
+import { seededChance } from "../../chance/chance.ts";
+import { unsupported } from "../../drivers/emulator/drivers.ts";
+import { findLink, readInventory, type Inventory, type Link } from "../inventory/inventory.ts";
+import { readCampaign, type CampaignSource } from "../inventory/read-campaign.ts";
+import type { Campaign } from "../records/campaign.ts";
+import type { Cell } from "../records/cell.ts";
+import { InputError } from "../records/input-error.ts";
+import { campaignCells } from "./cells.ts";
+import { expectedSeconds, spreadSeconds } from "./duration.ts";
+
+export const MAX_LANES = 128;
+const LOCAL_LANES_PER_CORE = 24;
+/** The CPU time that one local job takes to start and end. */
+const LOCAL_LAUNCH_SECONDS = 0.25;
+/** Connecting to the hosts, building the probe and checking the loss settings. */
+const OPENING_SECONDS = 5;
+
+export interface PlanOptions {
+  /** An inventory, or its file. By default ./inventory.yaml, else the built-in one. */
+  readonly inventory?: string | Inventory | undefined;
+  /** The links that share the cells; may be left out when the inventory has only one. */
+  readonly links?: readonly string[] | undefined;
+  /** How many cells the local testbed measures at once. Any other link has one lane. */
+  readonly lanes?: number | undefined;
+}
+
+export interface PlannedLink extends Link {
+  readonly lanes: number;
+}
+
+export interface Plan {
+  readonly campaign: Campaign;
+  readonly inventory: Inventory;
+  readonly links: readonly PlannedLink[];
+  /** In the order of measurement. */
+  readonly cells: readonly Cell[];
+  /** The cells' expected times added up, which is the duration on one lane. */
+  readonly linkSeconds: number;
+  readonly expectedSeconds: number;
+}
+
+/**
+ * A seeded shuffle, so that a drift in the testbed does not line up with RTT or loss. Many lanes finish soonest when
+ * the long cells start first, so then the shuffle only orders cells whose lengths are within a factor of 2.
+ */
+function inOrder(cells: readonly Cell[], seed: number, lanes: number): Cell[] {
+  const rank = (cell: Cell): number =>
+    seededChance(seed, "order", cell.id)() + (lanes > 1 ? Math.floor(Math.log2(expectedSeconds(cell))) : 0);
+  return cells
+    .map((cell) => ({ cell, rank: rank(cell) }))
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ cell }) => cell);
+}
+
+/** Lists a campaign's cells and forecasts their duration. Touches nothing. */
+export function planCampaign(source: CampaignSource, options: PlanOptions = {}): Plan {
+  const campaign = readCampaign(source);
+  const inventory = typeof options.inventory === "object" ? options.inventory : readInventory(options.inventory);
+  const cells = campaignCells(campaign);
+  const { lanes: localLanes = Math.min(MAX_LANES, LOCAL_LANES_PER_CORE * availableParallelism()) } = options;
+  if (!Number.isInteger(localLanes) || localLanes < 1 || localLanes > MAX_LANES) {
+    throw new InputError(`lanes must be a whole number from 1 to ${MAX_LANES}, got ${localLanes}.`);
+  }
+  const links = (options.links?.length ? [...new Set(options.links)] : [undefined]).map((name) => {
+    const link = findLink(inventory, name);
+    for (const { condition, id } of cells) {
+      const reason = unsupported(link.emulator, condition);
+      if (reason) throw new InputError(`Link ${link.name} (${link.emulator.driver}) can't measure ${id}: ${reason}.`);
+    }
+    return { ...link, lanes: link.between ? 1 : Math.min(localLanes, cells.length) };
+  });
+  const lanes = links.reduce((sum, link) => sum + link.lanes, 0);
+  const seconds = cells.map(expectedSeconds);
+  const launching = links.some((link) => link.between)
+    ? 0
+    : (cells.length * LOCAL_LAUNCH_SECONDS) / availableParallelism();
+  return {
+    campaign,
+    inventory,
+    links,
+    cells: inOrder(cells, campaign.seed, lanes),
+    linkSeconds: spreadSeconds(seconds, 1),
+    expectedSeconds: OPENING_SECONDS + Math.max(launching, spreadSeconds(seconds, lanes)),
+  };
+}
