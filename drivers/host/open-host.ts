@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { resolve as resolvePath } from "node:path";
 import { spawnGuarded } from "./guarded-process.ts";
 import type { HostAccess } from "./host-config.ts";
 import type { Channel, Host } from "./host.ts";
@@ -20,9 +21,10 @@ export const thisHost = (): Host => ({
 });
 
 /** An inventory's host. Relative paths in `access` start from `folder`. Nothing connects until the first command. */
-export function openHost(name: string, access: HostAccess, _folder: string): Host {
+export function openHost(name: string, access: HostAccess, folder: string): Host {
+  const config = access.sshConfig ? ["-F", resolvePath(folder, access.sshConfig)] : [];
   const open = (commandLine: string): Promise<Channel> =>
-    childChannel("ssh", ["-o", "BatchMode=yes", "-a", "-T", "--", access.ssh, commandLine]);
+    childChannel("ssh", [...config, "-o", "BatchMode=yes", "-a", "-T", "--", access.ssh, commandLine]);
   return {
     name,
     spawn: (command) => spawnGuarded(open, command, access.setup),

@@ -1,9 +1,13 @@
 import { z } from "zod";
+import { bulkObservationSchema } from "./bulk.ts";
 import { importedObservationSchema } from "./imported.ts";
 import { sendrecvObservationSchema } from "./sendrecv.ts";
+import { sitePairObservationSchema } from "./site-pair.ts";
 
 const observationSchema = z.discriminatedUnion("kind", [
   sendrecvObservationSchema,
+  sitePairObservationSchema,
+  bulkObservationSchema,
   importedObservationSchema,
   z.object({ kind: z.literal("failed"), error: z.string() }),
 ]);

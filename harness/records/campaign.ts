@@ -27,7 +27,7 @@ export const campaignSchema = z
   .strictObject({
     name: z.string().min(1).max(200),
     notes: z.string().max(10_000).optional(),
-    workload: z.enum(["sendrecv"]).default("sendrecv"),
+    workload: z.enum(["sendrecv", "site-pair", "bulk"]).default("sendrecv"),
     /** Draw this many cells, spread evenly over the axes, in place of the whole grid. */
     sample: z.int().min(1).max(MAX_CELLS).optional(),
     /** Left out on a real WAN, which has no condition. */

@@ -2,10 +2,17 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import { deriveSeed } from "../../chance/chance.ts";
 import { conditionSchema, type Condition, type Loss } from "../../drivers/emulator/condition.ts";
+import { bulkWorkloadSchema } from "./bulk.ts";
 import { importedWorkloadSchema } from "./imported.ts";
 import { sendrecvWorkloadSchema } from "./sendrecv.ts";
+import { sitePairWorkloadSchema } from "./site-pair.ts";
 
-const workloadSchema = z.discriminatedUnion("kind", [sendrecvWorkloadSchema, importedWorkloadSchema]);
+const workloadSchema = z.discriminatedUnion("kind", [
+  sendrecvWorkloadSchema,
+  sitePairWorkloadSchema,
+  bulkWorkloadSchema,
+  importedWorkloadSchema,
+]);
 export type Workload = Readonly<z.infer<typeof workloadSchema>>;
 
 export const cellSchema = z.object({

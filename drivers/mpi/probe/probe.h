@@ -49,6 +49,7 @@ void end_call(void);
 
 /* The workloads. Each is given the rest of its `go` line and the agreed start, and waits for that itself. */
 void run_exchanges(const char *arguments, double start);
+void run_bulk(const char *arguments, double start);
 
 /* sockets.c */
 void print_sockets(FILE *out);

@@ -7,7 +7,7 @@
 static const struct {
   const char *name;
   void (*run)(const char *arguments, double start);
-} workloads[] = {{"exchange", run_exchanges}};
+} workloads[] = {{"exchange", run_exchanges}, {"bulk", run_bulk}};
 
 static FILE *harness;
 static const char *data_interface;
