@@ -16,6 +16,9 @@ import {
 import { startLocalTestbed } from "../drivers/local-testbed/local-testbed.ts";
 import { scratchFolder } from "./run-cli.ts";
 
+/** These hosts share two cores, so their ranks must not spin as a real site's do. */
+const SLEEP = "export MPIWAN_SLEEP=1";
+
 /**
  * A local testbed whose hosts look like a real site's: each sshd is on a loopback port, named in an ssh config file.
  * `hosts` holds their inventory entries. It all ends with the test.
@@ -40,7 +43,13 @@ export async function exposedTestbed(pairCount = 1) {
       onTestFinished(() => void server.close());
       const name = hostName(pair, end);
       ports[name] = server.address().port;
-      hosts[name] = { ssh: name, sshConfig, dataInterface: DATA_INTERFACE, controlInterface: CONTROL_INTERFACE };
+      hosts[name] = {
+        ssh: name,
+        sshConfig,
+        setup: SLEEP,
+        dataInterface: DATA_INTERFACE,
+        controlInterface: CONTROL_INTERFACE,
+      };
     }
   }
   const entries = Object.entries(ports);
