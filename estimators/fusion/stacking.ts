@@ -1,0 +1,36 @@
+import { type Matrix, matrixFromColumns } from "../linalg/matrix.ts";
+import type { Learner, Training } from "../regression/learner.ts";
+import type { FusedMethod } from "../regression/method.ts";
+import { single, type SingleModel } from "../regression/single.ts";
+import { outOfFold } from "../validation/out-of-fold.ts";
+
+export interface FusedModel {
+  readonly kind: "fused";
+  /** In the order of the method's members. */
+  readonly members: readonly SingleModel[];
+  readonly fuser: SingleModel;
+}
+
+/** The members, fitted on every row, and what a fuser learns from. Fusers of the same members can share both. */
+export function fitMembers(method: FusedMethod, training: Training): { members: SingleModel[]; outputs: Training } {
+  // Outputs for a member's own training rows would reward the member that over-fits most.
+  const heldOut = method.members.map((member) => outOfFold(single, member, training, method.folds));
+  return {
+    members: method.members.map((member) => single.fit(member, training)),
+    outputs: { ...training, features: matrixFromColumns(heldOut) },
+  };
+}
+
+/** Each member's predictions. */
+export const predictMembers = (members: readonly SingleModel[], features: Matrix): Float64Array[] =>
+  members.map((member) => single.predict(member, features));
+
+/** Stacked generalisation (Wolpert, 1992). */
+export const stacking: Learner<FusedMethod, FusedModel> = {
+  fit(method, training) {
+    const { members, outputs } = fitMembers(method, training);
+    return { kind: "fused", members, fuser: single.fit(method.fuser, outputs) };
+  },
+  predict: ({ members, fuser }, features) =>
+    single.predict(fuser, matrixFromColumns(predictMembers(members, features))),
+};
