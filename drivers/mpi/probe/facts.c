@@ -47,25 +47,47 @@ static void print_interface(const char *name) {
   putchar('}');
 }
 
-static void print_addresses(void) {
-  struct ifaddrs *entry = NULL;
-  getifaddrs(&entry);
-  for (int printed = 0; entry; entry = entry->ifa_next)
-    if (entry->ifa_addr && entry->ifa_addr->sa_family == AF_INET && (entry->ifa_flags & (IFF_UP | IFF_LOOPBACK)) == IFF_UP)
-      printf("%s{\"name\":\"%s\",\"address\":\"%s\"}", printed++ ? "," : "", entry->ifa_name,
-             inet_ntoa(((struct sockaddr_in *)entry->ifa_addr)->sin_addr));
+/* The address that packets to `peer` would leave from. Connecting a UDP socket looks the route up and sends nothing. */
+static in_addr_t source_towards(struct in_addr peer) {
+  struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(9), .sin_addr = peer};
+  int handle = socket(AF_INET, SOCK_DGRAM, 0);
+  if (connect(handle, (struct sockaddr *)&address, sizeof address) != 0) return INADDR_NONE;
+  getsockname(handle, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+  return address.sin_addr.s_addr;
 }
 
-/* facts DATA_INTERFACE */
+/* Lists the interfaces, then describes the one that has the given name or leads to the given address. */
+static void print_interfaces(const char *wanted) {
+  struct ifaddrs *entry = NULL;
+  struct in_addr peer;
+  in_addr_t source = inet_pton(AF_INET, wanted, &peer) ? source_towards(peer) : INADDR_NONE;
+  char name[IFNAMSIZ] = "", chosen[INET_ADDRSTRLEN] = "";
+  getifaddrs(&entry);
+  fputs("\"interfaces\":[", stdout);
+  for (int printed = 0; entry; entry = entry->ifa_next) {
+    if (!entry->ifa_addr || entry->ifa_addr->sa_family != AF_INET) continue;
+    if ((entry->ifa_flags & (IFF_UP | IFF_LOOPBACK)) != IFF_UP) continue;
+    struct in_addr address = ((struct sockaddr_in *)entry->ifa_addr)->sin_addr;
+    printf("%s{\"name\":\"%s\",\"address\":\"%s\"}", printed++ ? "," : "", entry->ifa_name, inet_ntoa(address));
+    if (*name || (address.s_addr != source && strcmp(entry->ifa_name, wanted) != 0)) continue;
+    snprintf(name, sizeof name, "%s", entry->ifa_name);
+    snprintf(chosen, sizeof chosen, "%s", inet_ntoa(address));
+  }
+  printf("],\"dataInterface\":\"%s\",\"dataAddress\":\"%s\",", name, chosen);
+  print_interface(name);
+}
+
+/* facts INTERFACE|PEER_ADDRESS */
 int facts_main(char **argv) {
   struct utsname system;
+  char ssh_address[INET6_ADDRSTRLEN] = "";
   uname(&system);
+  sscanf(getenv("SSH_CONNECTION") ?: "", "%*s %*s %45[0-9a-f.:]", ssh_address);
   printf("{\"hostname\":\"%s\",\"kernel\":\"%s %s %s\",", system.nodename, system.sysname, system.release, system.machine);
-  print_interface(argv[0]);
+  printf("\"sshAddress\":\"%s\",", ssh_address);
+  print_interfaces(argv[0]);
   fputs(",\"tcp\":{", stdout);
   print_tcp_settings();
-  fputs("},\"interfaces\":[", stdout);
-  print_addresses();
-  puts("]}");
+  puts("}}");
   return 0;
 }
