@@ -1,30 +1,72 @@
 import { DIRECTIONS, LOSS_DISTRIBUTIONS, lossPercentIn } from "../../drivers/emulator/condition.ts";
 import type { Attempt, Observation } from "../records/attempt.ts";
 import type { Cell } from "../records/cell.ts";
+import type { TimeKind } from "../records/imported.ts";
+import { InputError } from "../records/input-error.ts";
 import type { Reading } from "../records/reading.ts";
 import { repeatsOf } from "../records/sendrecv.ts";
 import { cellResults, type Run } from "./read-run.ts";
 
-/** One repeat, under the names of the exported columns. What a run does not know is undefined. */
-export interface RepeatRow {
+/** What a cell asked for, under the names of the exported columns. What a run does not know is undefined. */
+export interface Setting {
   readonly distribution: string | undefined;
   readonly rtt_ms: number | undefined;
   readonly loss_percent: number | undefined;
   readonly message_bytes: number | undefined;
+  readonly congestion_control: string | undefined;
+  readonly loss_direction: string | undefined;
+  readonly rate_mbps: number | undefined;
+  readonly jitter_ms: number | undefined;
+}
+
+/** What an attempt found its link to be. */
+export interface Measured {
+  readonly measured_rtt_ms: number | undefined;
+  readonly measured_loss_percent: number | undefined;
+  readonly congestion_control: string | undefined;
+}
+
+export interface RepeatRow extends Setting, Measured {
   readonly repeat: number;
   readonly seconds: number;
   readonly rank0_seconds: number | undefined;
   readonly rank1_seconds: number | undefined;
   readonly censored: boolean;
-  readonly measured_rtt_ms: number | undefined;
-  readonly measured_loss_percent: number | undefined;
-  readonly congestion_control: string | undefined;
-  readonly loss_direction: string | undefined;
-  readonly rate_mbps: number | undefined;
-  readonly jitter_ms: number | undefined;
+  readonly time_kind: TimeKind;
   readonly replicate: number;
   readonly cell: string;
   readonly link: string;
+}
+
+export function settingOf({ condition, workload }: Cell): Setting {
+  const stated = workload.kind === "imported" ? workload : undefined;
+  return {
+    distribution: condition?.loss.distribution ?? stated?.distribution,
+    rtt_ms: condition?.rttMs ?? stated?.rttMs,
+    loss_percent: condition?.loss.percent ?? stated?.lossPercent,
+    message_bytes: "messageBytes" in workload ? workload.messageBytes : undefined,
+    congestion_control: workload.congestionControl,
+    loss_direction: condition?.loss.direction ?? stated?.lossDirection,
+    rate_mbps: condition?.rateMbps ?? stated?.rateMbps,
+    jitter_ms: condition?.jitterMs ?? stated?.jitterMs,
+  };
+}
+
+/** Such as "poisson, 1 % loss, 93 ms, 32768 B, cubic". */
+export function describeSetting(setting: Partial<Setting>): string {
+  const { distribution, loss_percent, loss_direction, rtt_ms, jitter_ms, rate_mbps, message_bytes } = setting;
+  const amount = (value: number | undefined, unit: string): string => (value === undefined ? "" : `${value} ${unit}`);
+  const parts = [
+    distribution,
+    amount(loss_percent, "% loss"),
+    loss_direction === "both" ? "" : loss_direction,
+    amount(rtt_ms, "ms"),
+    amount(jitter_ms, "ms jitter"),
+    amount(rate_mbps, "Mb/s"),
+    amount(message_bytes, "B"),
+    setting.congestion_control,
+  ];
+  return parts.filter(Boolean).join(", ") || "all cells";
 }
 
 /** Queueing only ever adds to a round trip, so the least is the path's. */
@@ -40,59 +82,69 @@ export function measuredLossPercent(cell: Cell, { traffic }: Reading): number | 
   return sent === 0 ? undefined : Number(((100 * lost) / sent).toPrecision(6));
 }
 
-interface Times {
-  readonly seconds: number;
-  readonly censored: boolean;
-  readonly rankSeconds?: readonly [number, number];
+export function measuredOf(cell: Cell, observation: Observation | undefined): Measured {
+  const live = observation && "reading" in observation ? observation : undefined;
+  const imported = observation?.kind === "imported" ? observation : undefined;
+  const ranks = live && "ranks" in live ? live.ranks : [];
+  return {
+    measured_rtt_ms: live ? measuredRttMs(live.reading) : imported?.measuredRttMs,
+    measured_loss_percent: live ? measuredLossPercent(cell, live.reading) : imported?.measuredLossPercent,
+    congestion_control: ranks[0]?.tcpAfter[0]?.congestionControl ?? cell.workload.congestionControl,
+  };
 }
 
-function timesOf(observation: Observation): readonly Times[] {
+export interface Times {
+  readonly seconds: number;
+  readonly censored: boolean;
+  readonly rankSeconds?: readonly [number, number] | undefined;
+}
+
+export function timesOf(observation: Observation): readonly Times[] {
   if (observation.kind === "sendrecv") return repeatsOf(observation.ranks);
   return observation.kind === "imported" ? observation.repeats : [];
 }
 
+export const timeKindOf = ({ workload }: Cell): TimeKind => (workload.kind === "imported" ? workload.timeKind : "call");
+
 function rowsOf(cell: Cell, { observation, link }: Attempt): RepeatRow[] {
-  const { condition, workload } = cell;
-  const live = observation.kind === "sendrecv" ? observation : undefined;
-  const rttMs = live && measuredRttMs(live.reading);
-  const lossPercent = live && measuredLossPercent(cell, live.reading);
+  const setting = settingOf(cell);
+  const measured = measuredOf(cell, observation);
   return timesOf(observation).map((times, index) => ({
-    distribution: condition?.loss.distribution,
-    rtt_ms: condition?.rttMs,
-    loss_percent: condition?.loss.percent,
-    message_bytes: "messageBytes" in workload ? workload.messageBytes : undefined,
+    distribution: setting.distribution,
+    rtt_ms: setting.rtt_ms,
+    loss_percent: setting.loss_percent,
+    message_bytes: setting.message_bytes,
     repeat: index + 1,
     seconds: times.seconds,
     rank0_seconds: times.rankSeconds?.[0],
     rank1_seconds: times.rankSeconds?.[1],
     censored: times.censored,
-    measured_rtt_ms: rttMs,
-    measured_loss_percent: lossPercent,
-    congestion_control: live?.ranks[0].tcpAfter[0]?.congestionControl,
-    loss_direction: condition?.loss.direction,
-    rate_mbps: condition?.rateMbps,
-    jitter_ms: condition?.jitterMs,
+    measured_rtt_ms: measured.measured_rtt_ms,
+    measured_loss_percent: measured.measured_loss_percent,
+    congestion_control: measured.congestion_control,
+    loss_direction: setting.loss_direction,
+    rate_mbps: setting.rate_mbps,
+    jitter_ms: setting.jitter_ms,
+    time_kind: timeKindOf(cell),
     replicate: cell.replicate,
     cell: cell.id,
     link,
   }));
 }
 
-const sortKey = ({ condition, workload, replicate }: Cell): number[] => [
-  condition ? LOSS_DISTRIBUTIONS.indexOf(condition.loss.distribution) : -1,
-  condition?.loss.percent ?? 0,
-  condition?.rttMs ?? 0,
-  ("messageBytes" in workload && workload.messageBytes) || 0,
-  replicate,
-];
+function sortKey(cell: Cell): (number | string)[] {
+  const { distribution = "", loss_percent = 0, rtt_ms = 0, message_bytes = 0 } = settingOf(cell);
+  const law = (LOSS_DISTRIBUTIONS as readonly string[]).indexOf(distribution);
+  return [law, distribution, loss_percent, rtt_ms, message_bytes, cell.replicate, cell.id];
+}
 
 /** The paper's order: by distribution, then loss rate, then RTT. It does not depend on when a cell was measured. */
 export function inPaperOrder<T extends { readonly cell: Cell }>(results: readonly T[]): T[] {
   return results
     .map((result) => ({ result, key: sortKey(result.cell) }))
     .sort((a, b) => {
-      const difference = a.key.map((value, index) => value - b.key[index]!).find((each) => each !== 0);
-      return difference ?? (a.result.cell.id < b.result.cell.id ? -1 : 1);
+      const at = a.key.findIndex((value, index) => value !== b.key[index]);
+      return at < 0 ? 0 : a.key[at]! < b.key[at]! ? -1 : 1;
     })
     .map(({ result }) => result);
 }
@@ -100,3 +152,14 @@ export function inPaperOrder<T extends { readonly cell: Cell }>(results: readonl
 /** One row for each started repeat of each valid cell. */
 export const repeatRows = (run: Run): RepeatRow[] =>
   inPaperOrder(cellResults(run)).flatMap(({ cell, valid }) => (valid ? rowsOf(cell, valid) : []));
+
+/** Refuses a run whose workload times no MPI_Sendrecv calls. `job` completes "so it can't be …". */
+export function requireRepeats({ folder, manifest }: Run, job: string): void {
+  const kind = manifest.cells[0]?.workload.kind;
+  if (kind !== "site-pair" && kind !== "bulk") return;
+  const use = kind === "bulk" ? "`mpiwan throughput` reads it" : "`mpiwan estimate --from` reads it";
+  throw new InputError(
+    `${folder} is a ${kind} run, which has no MPI_Sendrecv repeats, so it can't be ${job}. ` +
+      `${use}, and \`mpiwan export --per cell\` lists its cells.`,
+  );
+}
