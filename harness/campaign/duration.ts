@@ -2,7 +2,7 @@ import type { Cell } from "../records/cell.ts";
 import { WORKLOADS } from "./workloads/workloads.ts";
 
 /** Starting and ending the job. */
-const LAUNCH_SECONDS = 0.4;
+const LAUNCH_SECONDS = 0.2;
 /** Connecting, checking the RTT, and letting the link drain before each count of its packets. */
 const CHECK_ROUND_TRIPS = 7;
 

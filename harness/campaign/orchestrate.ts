@@ -16,6 +16,8 @@ export interface Orchestration {
   readonly run: Pick<Run, "manifest" | "attempts">;
   /** Called only if there is something to measure. The orchestrator disposes of the testbed. */
   readonly openTestbed: (cells: readonly Cell[], signal: AbortSignal) => Promise<Testbed>;
+  /** For the time left, until the testbed is open. */
+  readonly plannedLanes?: number;
   /** Called in order, and synchronously: put the store first. One that throws stops the run. */
   readonly listeners: readonly RunListener[];
   /** Asked before each attempt. Once it says yes, the running cells finish and no more start. */
@@ -113,7 +115,7 @@ export async function orchestrate(options: Orchestration): Promise<Outcome> {
     return valid ? [] : [{ cell, attempt, firstAttempt: attempt }];
   });
   const cells = jobs.map(({ cell }) => cell);
-  const meter = new ProgressMeter(run.manifest.cells.length, cells);
+  const meter = new ProgressMeter(run.manifest.cells.length, cells, options.plannedLanes ?? 1);
   const dispatcher = new Dispatcher(jobs.toReversed(), meter, emit, options);
   emit({ type: "run-started", name: run.manifest.name, progress: meter.read() });
 

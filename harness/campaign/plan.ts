@@ -12,7 +12,7 @@ import { expectedSeconds, spreadSeconds } from "./duration.ts";
 export const MAX_LANES = 128;
 const LOCAL_LANES_PER_CORE = 24;
 /** The CPU time that one local job takes to start and end. */
-const LOCAL_LAUNCH_SECONDS = 0.25;
+const LOCAL_LAUNCH_SECONDS = 0.2;
 /** Connecting to the hosts, building the probe and checking the loss settings. */
 const OPENING_SECONDS = 5;
 

@@ -5,7 +5,6 @@ import { expectedSeconds, spreadSeconds } from "./duration.ts";
 
 /** Counts a run's cells, and scales the time left by how the finished ones compared with their forecast. */
 export class ProgressMeter {
-  lanes = 1;
   private valid: number;
   private invalid = 0;
   private waitingSeconds: number;
@@ -17,6 +16,7 @@ export class ProgressMeter {
   constructor(
     private readonly total: number,
     waiting: readonly Cell[],
+    public lanes: number,
   ) {
     this.valid = total - waiting.length;
     this.waitingSeconds = waiting.reduce((sum, cell) => sum + expectedSeconds(cell), 0);
@@ -43,9 +43,11 @@ export class ProgressMeter {
   read(): Progress {
     const pace = this.actualSeconds / this.forecastSeconds;
     const now = performance.now();
-    const running = [...this.running.values()].map(({ since, seconds }) =>
-      Math.max(seconds * pace - (now - since) / 1000, 0.2 * seconds * pace),
-    );
+    const running = [...this.running.values()].map(({ since, seconds }) => {
+      const elapsed = (now - since) / 1000;
+      // A cell that has outlasted its forecast is in TCP back-off, where waits grow with the time so far.
+      return Math.max(seconds * pace - elapsed, elapsed / 3);
+    });
     const waiting = Math.max(0, this.waitingSeconds * pace) / this.lanes;
     const secondsLeft = Math.round(waiting + spreadSeconds(running, this.lanes));
     return { total: this.total, valid: this.valid, invalid: this.invalid, secondsLeft };

@@ -45,6 +45,7 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Run
       const { openLiveTestbed } = await import("./live-testbed.ts");
       return openLiveTestbed(plan, { cells: waiting, earlier: store.found.manifest.links, notice, signal: stop });
     },
+    plannedLanes: links.reduce((sum, { lanes }) => sum + lanes, 0),
     listeners: [store.record, onEvent],
     shouldPause,
     signal,

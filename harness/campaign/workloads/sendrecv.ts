@@ -5,6 +5,8 @@ import type { WorkloadKind } from "./workload-kind.ts";
 
 const SEGMENT_BYTES = 1448;
 const MIN_RTO_SECONDS = 0.2;
+/** Linux repairs some of the losses that would time NewReno out. Fitted to runs/paper. */
+const TIMEOUT_SHARE = 0.7;
 /** How fast a rank fills its buffers before the start, at worst. */
 const FILL_BYTES_PER_SECOND = 2e8;
 
@@ -23,7 +25,8 @@ export const sendrecv: WorkloadKind<SendrecvWorkload, SendrecvObservation> = {
     const segments = Math.ceil(messageBytes / SEGMENT_BYTES);
     // Round trips at Mathis's window, then timeouts with their back-off as in PFTK (Padhye et al. 1998).
     const rounds = Math.max(0.5, segments * Math.sqrt((2 * loss) / 3));
-    const timeouts = segments * Math.min(1, 3 * Math.sqrt((3 * loss) / 8)) * loss * (1 + 32 * loss ** 2);
+    const timeouts =
+      TIMEOUT_SHARE * segments * Math.min(1, 3 * Math.sqrt((3 * loss) / 8)) * loss * (1 + 32 * loss ** 2);
     const sending = (8 * messageBytes) / ((condition?.rateMbps ?? 1000) * 1e6);
     return Math.min(budgetSeconds, repeats * (sending + rounds * rtt + timeouts * (MIN_RTO_SECONDS + rtt)));
   },
