@@ -33,7 +33,12 @@ export function chooseSubset(
 ): { campaign: Campaign; cells: Cell[] } {
   const asked = readCampaign(source);
   const { seed, cellBudgetSeconds, congestionControl } = run.manifest.campaign ?? asked;
-  const campaign = { ...asked, seed, cellBudgetSeconds, congestionControl: asked.congestionControl ?? congestionControl };
+  const campaign = {
+    ...asked,
+    seed,
+    cellBudgetSeconds,
+    congestionControl: asked.congestionControl ?? congestionControl,
+  };
   const byContent = new Map<string, CellResult[]>();
   for (const result of recorded) {
     const key = contentKey(result.cell);
