@@ -1,7 +1,9 @@
 import type { Progress, RunEvent, RunListener } from "../records/events.ts";
 import { formatDuration, plainText, printNote } from "./print.ts";
+import type { TaskDisplay, TaskState } from "./task-display.ts";
 
 const LOG_INTERVAL_MS = 10_000;
+const CELLS_SHOWN = 4;
 
 export function formatProgress({ total, valid, invalid, secondsLeft }: Progress): string {
   const left = valid + invalid < total ? `, about ${formatDuration(secondsLeft)} left` : "";
@@ -19,44 +21,41 @@ function noteOf(event: RunEvent): string | undefined {
   return `${cell}, attempt ${attempt}, is invalid: ${verdict.faults.map(({ message }) => message).join("; ")}`;
 }
 
-/** On a terminal, a live line that counts down; in a log, a line every ten seconds. */
-function liveLine(): { show(text: string): void; clear(): void } {
-  const { stderr } = process;
-  let loggedMs = -Infinity;
-  return {
-    clear() {
-      if (stderr.isTTY) stderr.write("\r\x1b[K");
-    },
-    show(text) {
-      if (stderr.isTTY) return void stderr.write(`\r${plainText(text).slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
-      if (performance.now() - loggedMs < LOG_INTERVAL_MS) return;
-      loggedMs = performance.now();
-      printNote(text);
-    },
-  };
+/** A log gets a line every ten seconds. */
+function logTask(read: () => TaskState): TaskDisplay {
+  const ticker = setInterval(() => printNote(read().title), LOG_INTERVAL_MS).unref();
+  return { note: printNote, end: () => clearInterval(ticker) };
 }
 
 /** Shows a run's events on standard error. */
 export function showProgress(): RunListener {
-  const line = liveLine();
   const running = new Set<string>();
-  let latest: { progress: Progress; atMs: number } | undefined;
-  let ticker: NodeJS.Timeout | undefined;
-  const draw = (): void => {
-    if (!latest || running.size === 0) return;
+  let name = "";
+  let latest: { progress: Progress; atMs: number };
+  let display: Promise<TaskDisplay> | undefined;
+
+  const read = (): TaskState => {
     const secondsLeft = Math.max(1, latest.progress.secondsLeft - (performance.now() - latest.atMs) / 1000);
-    line.show(
-      `${formatProgress({ ...latest.progress, secondsLeft })}; measuring ${running.size === 1 ? [...running][0] : running.size}`,
-    );
+    const cells = [...running].slice(0, CELLS_SHOWN).map((id) => plainText(`measuring ${id}`));
+    return {
+      title: plainText(`${name}: ${formatProgress({ ...latest.progress, secondsLeft })}`),
+      details: running.size > CELLS_SHOWN ? [...cells, `and ${running.size - CELLS_SHOWN} more`] : cells,
+    };
   };
+  const open = async (): Promise<TaskDisplay> =>
+    process.stderr.isTTY ? (await import("./task-display.ts")).displayTask(read) : logTask(read);
+
   return (event) => {
     if ("progress" in event) latest = { progress: event.progress, atMs: performance.now() };
+    if (event.type === "run-started") [name, display] = [event.name, open()];
     if (event.type === "cell-started") running.add(event.cell.id);
     if (event.type === "attempt-finished") running.delete(event.attempt.cell);
     const note = noteOf(event);
-    if (note || event.type === "run-finished") line.clear();
-    if (note) printNote(note);
-    if (event.type === "run-finished") clearInterval(ticker);
-    if (event.type === "run-started") ticker = setInterval(draw, 500).unref();
+    if (note && display) void display.then((shown) => shown.note(plainText(note)));
+    else if (note) printNote(note);
+    if (event.type !== "run-finished") return;
+    running.clear();
+    void display?.then((shown) => shown.end());
+    display = undefined;
   };
 }

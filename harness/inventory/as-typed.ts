@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { unitFactor } from "../tables/units.ts";
 
-type Path = readonly PropertyKey[];
+export type Path = readonly PropertyKey[];
 
 /** A fault that the schema alone would miss or explain badly. */
 export class TypingFault extends Error {
@@ -12,15 +13,6 @@ export class TypingFault extends Error {
   }
 }
 
-/** For each unit that a key's name can end in, what a value's suffix multiplies it by. */
-const UNITS: readonly (readonly [RegExp, Readonly<Record<string, number>>])[] = [
-  [/Ms$/, { us: 1e-3, µs: 1e-3, ms: 1, s: 1e3 }],
-  [/Seconds$/, { ms: 1e-3, s: 1, sec: 1, min: 60, h: 3600 }],
-  [/Percent$/, { "%": 1 }],
-  [/Bytes$/, { b: 1, kib: 2 ** 10, mib: 2 ** 20, gib: 2 ** 30 }],
-  [/Mbps$/, { kbps: 1e-3, mbps: 1, gbps: 1e3, "kb/s": 1e-3, "mb/s": 1, "gb/s": 1e3 }],
-];
-
 function asNumber(text: string, path: Path): unknown {
   if (/\d,\d/.test(text)) {
     throw new TypingFault(path, `is ambiguous: "${text}" has a comma. Write decimals with a point and lists as [1, 2]`);
@@ -28,12 +20,12 @@ function asNumber(text: string, path: Path): unknown {
   const [, digits, suffix] = /^([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*(\S*)$/i.exec(text.trim()) ?? [];
   // MB/s would be bytes.
   if (digits === undefined || /B(?:\/s|ps)$/.test(suffix!)) return text;
-  const units = UNITS.find(([ending]) => path.some((key) => ending.test(String(key))))?.[1];
-  const factor = suffix === "" ? 1 : units?.[suffix!.toLowerCase()];
+  const key = path.findLast((part) => typeof part === "string" && part !== "from" && part !== "to");
+  const factor = suffix === "" ? 1 : unitFactor(String(key), suffix!);
   return typeof factor === "number" ? Number((Number(digits) * factor).toPrecision(15)) : text;
 }
 
-const folded = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
+export const folded = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 const matching = <T>(names: readonly T[], typed: string): T | undefined =>
   names.find((name) => folded(String(name)) === folded(typed));
 

@@ -1,9 +1,8 @@
 import type { z } from "zod";
 import { InputError } from "../records/input-error.ts";
-import { asTyped, TypingFault } from "./as-typed.ts";
+import { asTyped, TypingFault, type Path } from "./as-typed.ts";
 
 type Issue = z.core.$ZodIssue;
-export type Path = readonly PropertyKey[];
 
 const KINDS: Readonly<Record<string, string>> = {
   int: "a whole number",

@@ -1,23 +1,21 @@
-import { readFileSync, statSync } from "node:fs";
 import { Composer, isMap, isScalar, isSeq, Lexer, LineCounter, Parser, visit, type Document, type Node } from "yaml";
 import type { z } from "zod";
 import { InputError } from "../records/input-error.ts";
-import { checkInput, type Path } from "./check-input.ts";
+import { readTextFile } from "../tables/text-file.ts";
+import { folded, type Path } from "./as-typed.ts";
+import { checkInput } from "./check-input.ts";
 
-const MAX_YAML_BYTES = 2 ** 20;
+const MAX_YAML_MEBIBYTES = 1;
 const MAX_NESTING = 32;
-
-const loosely = (key: unknown): string =>
-  String(key)
-    .toLowerCase()
-    .replace(/[\s_-]/g, "");
 
 /** Where the deepest part of the path that is in the file begins. */
 function offsetOf(document: Document, path: Path): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const key of path) {
-    const pair = isMap(node) ? node.items.findLast((item) => loosely(item.key) === loosely(key)) : undefined;
+    const pair = isMap(node)
+      ? node.items.findLast((item) => folded(String(item.key)) === folded(String(key)))
+      : undefined;
     const start = pair ? pair.key : isSeq(node) ? node.items[Number(key)] : undefined;
     if (!start) break;
     offset = (start as Node).range?.[0] ?? offset;
@@ -80,15 +78,5 @@ export function parseYaml<T>(schema: z.ZodType<T>, text: string, file: string): 
 }
 
 /** The one reader of campaigns and inventories. */
-export function readYaml<T>(schema: z.ZodType<T>, file: string): T {
-  let text: string;
-  try {
-    const stats = statSync(file);
-    if (!stats.isFile()) throw new Error("it is not a file");
-    if (stats.size > MAX_YAML_BYTES) throw new Error("a YAML file may be at most 1 MiB");
-    text = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
-  } catch (error) {
-    throw new InputError(`${file}: can't read it: ${(error as Error).message}.`);
-  }
-  return parseYaml(schema, text, file);
-}
+export const readYaml = <T>(schema: z.ZodType<T>, file: string): T =>
+  parseYaml(schema, readTextFile(file, MAX_YAML_MEBIBYTES), file);
