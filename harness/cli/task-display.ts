@@ -37,7 +37,11 @@ export function displayTask(read: () => TaskState): TaskDisplay {
       },
     },
     // Ctrl-C is the command's to handle: it has a link to restore.
-    { registerSignalListeners: false, rendererOptions: { logger: new ListrLogger({ useIcons: false, output }) } },
+    {
+      registerSignalListeners: false,
+      forceTTY: true,
+      rendererOptions: { logger: new ListrLogger({ useIcons: false, processOutput: output }) },
+    },
   );
   void list.run();
   return { note: (message) => void notes.push(message), end };
