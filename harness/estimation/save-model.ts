@@ -1,3 +1,4 @@
+import type { Pipeline } from "../../estimators/regression/pipeline.ts";
 import { writeTextFile } from "../tables/text-file.ts";
 
 export const MODEL_FORMAT = "mpiwan-model";
@@ -20,3 +21,6 @@ export function saveModelFile(path: string, kind: string, content: object): void
     `${JSON.stringify({ format: MODEL_FORMAT, version: MODEL_VERSION, kind, ...content }, packArrays)}\n`,
   );
 }
+
+/** Saves a model that `fit` made. */
+export const saveModel = (path: string, pipeline: Pipeline): void => saveModelFile(path, "regression", { pipeline });

@@ -1,5 +1,6 @@
+import { InputError } from "../records/input-error.ts";
 import { type DecimalMark, decimalMarkOf, hasCommas, looksNumeric, parseNumber } from "./numbers.ts";
-import { cellError, columnIndex, type Table } from "./table.ts";
+import { cellError, columnIndex, type Table, type TableValue } from "./table.ts";
 import { unitFactor } from "./units.ts";
 
 export interface NumberRule {
@@ -79,4 +80,19 @@ export function holdsNumbers(table: Table, name: string): boolean {
   const sample = table.rows.slice(0, 200).map((cells) => String(cells[column] ?? ""));
   const filled = sample.filter((cell) => !MISSING.test(cell));
   return 2 * filled.filter(looksNumeric).length >= filled.length;
+}
+
+/** One object a row, for JSON. A column becomes numbers if every filled cell reads as one, and otherwise stays as it is. */
+export function typedRecords(table: Table): Record<string, TableValue>[] {
+  const numbers = table.columns.map((name) => {
+    try {
+      return numberColumn(table, name, { optional: true });
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  });
+  return table.rows.map((cells, row) =>
+    Object.fromEntries(table.columns.map((name, column) => [name, numbers[column]?.[row] ?? cells[column]])),
+  );
 }

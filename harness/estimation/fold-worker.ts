@@ -1,0 +1,1 @@
+export { predictFold as default } from "../../estimators/validation/compare-methods.ts";
