@@ -42,6 +42,7 @@ export interface SvmMethod extends SmoothMethod {
 
 export interface GprMethod extends SmoothMethod {
   readonly name: "gpr";
+  readonly leastLengthScale: number;
 }
 
 export interface MlpMethod extends SmoothMethod {
@@ -75,7 +76,9 @@ const lr: LinearMethod = { name: "lr" };
 const rt: TreeMethod = { name: "rt", minLeaf: 5 };
 const eot: BoostingMethod = { name: "eot", trees: 100, learningRate: 0.1, subsample: 1, maxDepth: 3, minLeaf: 5 };
 const svm: SvmMethod = { name: "svm", cost: 1, epsilon: 0.1, compressTails: true };
-const gpr: GprMethod = { name: "gpr", compressTails: true };
+const gpr: GprMethod = { name: "gpr", leastLengthScale: 0.01, compressTails: true };
+// A member's output moves a little from one fold to the next, and a shorter length scale would learn those moves.
+const gprFuser: GprMethod = { name: "gpr", leastLengthScale: 4, compressTails: false };
 const members = [eot, gpr, lr, rt, svm];
 
 /** Each method at its default settings. Change one by spreading: `{ ...METHODS.mart, trees: 200 }`. */
@@ -86,7 +89,7 @@ export const METHODS = {
   svm,
   gpr,
   "lr-f": { name: "lr-f", members, fuser: lr, folds: 5 } as FusedMethod,
-  "gpr-f": { name: "gpr-f", members, fuser: { ...gpr, compressTails: false }, folds: 5 } as FusedMethod,
+  "gpr-f": { name: "gpr-f", members, fuser: gprFuser, folds: 5 } as FusedMethod,
   // The next three are set as in El Khayat, Geurts and Leduc, section 4.2.
   bagging: { name: "bagging", trees: 25, minLeaf: 1 } as ForestMethod,
   "extra-trees": { name: "extra-trees", trees: 25, minLeaf: 1 } as ForestMethod,

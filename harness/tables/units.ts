@@ -12,11 +12,12 @@ const TIME: Family = {
   sec: 1,
   seconds: 1,
   min: 60,
+  h: 3600,
 };
 const SHARE: Family = { "%": 0.01 };
 const SIZE: Family = { b: 1, bytes: 1, kib: 1024, mib: 1024 ** 2, gib: 1024 ** 3 };
 const SPEED: Family = Object.fromEntries(
-  ["", "k", "m", "g"].flatMap((prefix, power) => ["bps", "bit/s"].map((unit) => [prefix + unit, 1000 ** power])),
+  ["", "k", "m", "g"].flatMap((prefix, power) => ["bps", "b/s", "bit/s"].map((unit) => [prefix + unit, 1000 ** power])),
 );
 
 /** A column's name ends in its unit. */
@@ -40,6 +41,8 @@ export function unitFactor(name: string, unit: string): number | undefined {
     .replace(/[^a-z\d]+/g, " ")
     .trimEnd();
   const [, family, size] = ENDINGS.find(([ending]) => ending.test(words)) ?? [];
+  // MB/s is bytes, eight times Mb/s.
+  if (/B(\/s|ps)$/.test(unit)) return undefined;
   const key = unit.toLowerCase();
   return family && size && Object.hasOwn(family, key) ? family[key]! / size : undefined;
 }

@@ -16,6 +16,7 @@ export interface Evidence {
 
 /** How much of the kernel's trace may be left out, as a share of the noise ratio. */
 const REMAINDER_SHARE = 0.1;
+const MOST_RANK = 1024;
 const NOISE_RATIOS = { least: Math.log(1e-9), most: Math.log(1e5) };
 
 export const gammaOf = (lengthScale: number): number => 0.5 / lengthScale ** 2;
@@ -49,8 +50,8 @@ export interface Factorised extends Evidence {
 }
 
 /** Factorises the kernel as far as the noise needs, and finds the likeliest noise. Call it within `withScratch`. */
-export function factorise(sample: Sample, lengthScale: number, guessedRatio: number, mostRank: number): Factorised {
-  const kernel = new LowRankKernel(sample, gammaOf(lengthScale), mostRank);
+export function factorise(sample: Sample, lengthScale: number, guessedRatio: number): Factorised {
+  const kernel = new LowRankKernel(sample, gammaOf(lengthScale), MOST_RANK);
   const square = columnProducts(sample.target, 1, sample.target)[0]!;
   for (let guess = guessedRatio; ;) {
     kernel.extendTo(Math.min(REMAINDER_SHARE * guess, 1));
@@ -70,30 +71,4 @@ export function factorise(sample: Sample, lengthScale: number, guessedRatio: num
     if (remainder <= 3 * REMAINDER_SHARE * evidence.noiseRatio) return { ...evidence, kernel, products, pull };
     guess = evidence.noiseRatio;
   }
-}
-
-export interface Hyperparameters {
-  readonly lengthScale: number;
-  readonly noiseRatio: number;
-}
-
-/** Maximises the marginal likelihood over the length scale, from a first guess and in steps of `factor`. */
-export function likeliest(sample: Sample, first: Hyperparameters, factor: number, mostRank: number): Hyperparameters {
-  let best = { ...first, cost: Infinity };
-  const cost = (logScale: number): number =>
-    withScratch(() => {
-      const lengthScale = Math.exp(logScale);
-      const { noiseRatio, cost } = factorise(sample, lengthScale, best.noiseRatio, mostRank);
-      if (cost < best.cost) best = { lengthScale, noiseRatio, cost };
-      return cost;
-    });
-  const bounds = { least: Math.log(0.01), most: Math.log(1000) };
-  minimise(cost, {
-    ...bounds,
-    start: Math.log(first.lengthScale),
-    step: Math.log(factor),
-    tolerance: 0.03,
-    costTolerance: 0.02,
-  });
-  return best;
 }

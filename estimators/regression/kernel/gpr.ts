@@ -6,7 +6,8 @@ import { drawRows } from "../../validation/folds.ts";
 import type { Learner } from "../learner.ts";
 import type { GprMethod } from "../method.ts";
 import { fitScaling, scoreSample } from "../scaling.ts";
-import { factorise, gammaOf, likeliest } from "./evidence.ts";
+import { factorise, gammaOf } from "./evidence.ts";
+import { chooseLengthScale } from "./length-scale.ts";
 import { centresAt, type Expansion, mapKernel, predictExpansion } from "./expansion.ts";
 
 export interface GprModel extends Expansion {
@@ -20,9 +21,6 @@ export interface GprModel extends Expansion {
   readonly posteriorFactor: Float64Array;
 }
 
-/** The length scale is chosen on a subset, whose rank is not limited. */
-const SEARCH_ROWS = 1000;
-const MOST_RANK = 1024;
 const MOST_ROWS = 40_000;
 
 const triangleLength = (size: number): number => (size * (size + 1)) / 2;
@@ -45,15 +43,14 @@ function unpackTriangle(packed: Float64Array, size: number): Float64Array {
 export const gpr: Learner<GprMethod, GprModel> = {
   fit: (method, training) =>
     withScratch((kernels) => {
-      const { rows, columns } = training.features;
+      const { rows } = training.features;
       const scaling = fitScaling(method, training);
       const chance = seededChance(training.seed, "gpr");
       const draw = (count: number) => scoreSample(scaling, training, drawRows(rows, count, chance));
-      const guess = { lengthScale: Math.sqrt(columns), noiseRatio: 0.3 };
-      const { lengthScale, noiseRatio } = likeliest(draw(SEARCH_ROWS), guess, 2, MOST_RANK);
-
       const sample = draw(MOST_ROWS);
-      const fitted = factorise(sample, lengthScale, noiseRatio / 10, MOST_RANK);
+      const { lengthScale, noiseRatio } = chooseLengthScale(sample, draw, method.leastLengthScale);
+      // The search could leave out more of the kernel than the predictions should.
+      const fitted = factorise(sample, lengthScale, noiseRatio / 10);
       const { pivots } = fitted.kernel;
       const prior = fitted.kernel.pivotFactor();
       const posterior = cholesky(fitted.products, pivots.length, fitted.noiseRatio);
