@@ -14,8 +14,17 @@ export interface JobOptions {
   readonly sleepingRanks: boolean;
   /** The ranks end by themselves after this long, should the harness vanish without closing its connection. */
   readonly lifetimeSeconds: number;
+  /** Ranks say "ready" as soon as they run, without first connecting and timing a few round trips. */
+  readonly skipRoundTrips?: boolean | undefined;
+  /** No MPI: one process a host, which listens on this port, or on any if it is 0. Start it with `launchApart`. */
+  readonly tcpPort?: number | undefined;
   readonly signal: AbortSignal;
 }
+
+/** Starts each host's command by itself. */
+export const launchApart: Launcher = async ({ ends, commands, spawn }) => {
+  await Promise.all([spawn(ends[0].host, commands[0]), spawn(ends[1].host, commands[1])]);
+};
 
 const ANSWER_SECONDS = 30;
 const LAUNCHER_EXIT_MS = 1000;
@@ -44,11 +53,15 @@ export class Job implements AsyncDisposable {
   async start(launcher: Launcher, timeoutSeconds: number): Promise<Report<"ready">[]> {
     const ready = this.next("ready");
     const started = this.launch(launcher).then(() => ready);
-    return bounded(started, "Starting the MPI job", timeoutSeconds, this.signal);
+    return bounded(started, `Starting ${this.overMpi ? "the MPI job" : "the probe"}`, timeoutSeconds, this.signal);
+  }
+
+  private get overMpi(): boolean {
+    return this.options.tcpPort === undefined;
   }
 
   private async launch(launcher: Launcher): Promise<void> {
-    const { pairs, congestionControl, sleepingRanks, lifetimeSeconds } = this.options;
+    const { pairs, congestionControl, sleepingRanks, lifetimeSeconds, skipRoundTrips, tcpPort } = this.options;
     const name = randomBytes(12).toString("hex");
     const listening = this.ends.map(async ({ host, probe }) => {
       const relay = await this.spawn(host, [probe, "relay", name, String(Math.ceil(lifetimeSeconds))], this.relays);
@@ -60,14 +73,19 @@ export class Job implements AsyncDisposable {
     const environment = [
       ...(congestionControl ? [`MPIWAN_CONGESTION_CONTROL=${congestionControl}`] : []),
       ...(sleepingRanks ? ["MPIWAN_SLEEP=1", "OMPI_MCA_opal_event_include=poll"] : []),
+      ...(skipRoundTrips ? ["MPIWAN_NO_ROUND_TRIPS=1"] : []),
     ];
     const command = (end: 0 | 1): string[] => {
       const { probe, facts } = this.ends[end];
-      return ["env", ...environment, probe, "rank", name, String(pairs), facts.dataInterface];
+      const mode = this.overMpi
+        ? ["rank", name, pairs, facts.dataInterface]
+        : ["tcp", name, end, facts.dataAddress, tcpPort];
+      return ["env", ...environment, probe, ...mode.map(String)];
     };
     const spawn = async (host: Host, words: readonly string[]): Promise<HostProcess> => {
       const process = await this.spawn(host, words, this.launchers);
-      void process.exited.then((exit) => this.failure.abort(new CommandFailed(host, "the MPI launcher", exit)));
+      const what = this.overMpi ? "the MPI launcher" : "the probe";
+      void process.exited.then((exit) => this.failure.abort(new CommandFailed(host, what, exit)));
       return process;
     };
     await launcher({ ends: this.ends, pairs, commands: [command(0), command(1)], spawn });
@@ -100,17 +118,30 @@ export class Job implements AsyncDisposable {
     return this.reports.map((reports) => reports.filter((report): report is Report<Name> => report.event === event));
   }
 
-  /** Each rank's next report of one kind. One wait at a time: a new one replaces the last. */
-  next<Name extends ReportName>(event: Name): Promise<Report<Name>[]> {
-    const marks = this.reports.map((reports) => reports.length);
+  /** What `find` returns once it returns anything. One wait at a time: a new one replaces the last. */
+  until<Found>(find: () => Found | undefined | false): Promise<Found> {
     return new Promise((resolve) => {
       this.onReport = () => {
-        const found = this.reports.map((reports, rank) =>
-          reports.slice(marks[rank]).find((each) => each.event === event),
-        );
-        if (found.every(Boolean)) resolve(found as Report<Name>[]);
+        const found = find();
+        if (found) resolve(found);
       };
+      this.onReport();
     });
+  }
+
+  /** Each rank's next report of one kind. */
+  next<Name extends ReportName>(event: Name): Promise<Report<Name>[]> {
+    const marks = this.reports.map((reports) => reports.length);
+    return this.until(() => {
+      const found = this.reports.map((reports, rank) =>
+        reports.slice(marks[rank]).find((each) => each.event === event),
+      );
+      return found.every(Boolean) && (found as Report<Name>[]);
+    });
+  }
+
+  hasReported(rank: number, event: ReportName): boolean {
+    return this.reports[rank]!.some((report) => report.event === event);
   }
 
   tell(orders: string): void {

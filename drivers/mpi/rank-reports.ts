@@ -10,7 +10,25 @@ const report = <Event extends string, Shape extends z.ZodRawShape>(event: Event,
 /** The lines that a rank prints. */
 export const reportSchema = z.discriminatedUnion("event", [
   report("error", { message: z.string() }),
-  report("ready", { rttSamplesMs: z.array(z.number()), peerClockAhead: z.number() }),
+  report("ready", {
+    rttSamplesMs: z.array(z.number()),
+    peerClockAhead: z.number(),
+    /** Without MPI: where the host listens, or 0 and the reason. */
+    port: z.number().optional(),
+    whyNoPort: z.string().optional(),
+  }),
+  report("exchanges", { rows: z.array(z.number()) }),
+  report("segments", {
+    large: z.boolean(),
+    congestionControl: z.string(),
+    mssBytes: z.number(),
+    /** False where the kernel keeps no such counters. */
+    counted: z.boolean(),
+    sent: z.number(),
+    received: z.number(),
+    retransmitted: z.number(),
+    unacknowledged: z.number(),
+  }),
   report("counts", { interface: interfaceCountsSchema.optional(), tcp: z.array(tcpInfoSchema), clock: z.number() }),
   report("call", { start: z.number(), end: z.number() }),
   report("done", {}),

@@ -6,8 +6,12 @@ double now(void) {
   return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
+struct timespec as_timespec(double seconds) {
+  return (struct timespec){(time_t)seconds, (long)((seconds - (time_t)seconds) * 1e9)};
+}
+
 void sleep_until(double seconds) {
-  struct timespec time = {(time_t)seconds, (long)((seconds - (time_t)seconds) * 1e9)};
+  struct timespec time = as_timespec(seconds);
   while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &time, NULL) == EINTR) {}
 }
 
@@ -30,6 +34,7 @@ int main(int argc, char **argv) {
   } modes[] = {
       {"rank", 3, rank_main},     {"relay", 2, relay_main}, {"agent", 2, agent_main}, {"facts", 1, facts_main},
       {"listen", 2, listen_main}, {"ping", 4, ping_main},   {"train", 5, train_main},
+      {"tcp", 4, tcp_main},
   };
   prctl(PR_SET_TIMERSLACK, 1);
   for (size_t mode = 0; argc > 1 && mode < sizeof modes / sizeof *modes; mode++)

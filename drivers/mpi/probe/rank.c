@@ -7,10 +7,10 @@
 static const struct {
   const char *name;
   void (*run)(const char *arguments, double start);
-} workloads[] = {{"exchange", run_exchanges}, {"bulk", run_bulk}};
+} workloads[] = {{"exchange", run_exchanges}, {"bulk", run_bulk}, {"echoes", run_echoes}};
 
 static FILE *harness;
-static const char *data_interface;
+static const char *data_interface = "";
 static char go_order[1024];
 static sem_t go_given;
 
@@ -40,6 +40,8 @@ void report(const char *event, const char *format, ...) {
   va_end(arguments);
   end_report();
 }
+
+int is_stopped(void) { return __atomic_load_n(&stopped, __ATOMIC_RELAXED); }
 
 void begin_call(void) {
   pthread_mutex_lock(&call_lock);
@@ -119,7 +121,8 @@ static void *take_orders(void *relay) {
 static void report_ready(void) {
   char samples[32 * RTT_SAMPLES] = "";
   double clock = 0, offset = 0, least = 1e9;
-  for (int trip = 0; trip <= RTT_SAMPLES; trip++) {
+  int trips = getenv("MPIWAN_NO_ROUND_TRIPS") ? 0 : 1 + RTT_SAMPLES;
+  for (int trip = 0; trip < trips; trip++) {
     double sent = now();
     if (rank >= pairs) {
       receive_bytes(&clock, sizeof clock);
@@ -137,21 +140,19 @@ static void report_ready(void) {
   report("ready", "\"rttSamplesMs\":[%s],\"peerClockAhead\":%.6f", samples, offset);
 }
 
-/* rank RELAY_NAME PAIRS DATA_INTERFACE */
-int rank_main(char **argv) {
+void join_harness(const char *relay_name) {
   static char buffer[1 << 20];
-  char name[32];
-  int used = 0, relay = dial_relay(argv[0]);
+  int relay = dial_relay(relay_name);
   pthread_t orders;
   harness = fdopen(dup(relay), "w");
   setvbuf(harness, buffer, _IOFBF, sizeof buffer);
-  data_interface = argv[2];
   sem_init(&go_given, 0, 0);
   pthread_create(&orders, NULL, take_orders, (void *)(intptr_t)relay);
+}
 
-  open_transport(atoi(argv[1]));
-  allow_sleep();
-  report_ready();
+void run_order(void) {
+  char name[32];
+  int used = 0;
   while (sem_wait(&go_given) != 0) {}
   sscanf(go_order, "go %*d %lf %31s %n", &job_start, name, &used);
   read_cpu_wait(&waited_at_start, &turns_at_start);
@@ -162,4 +163,14 @@ int rank_main(char **argv) {
     idle_transport();
   }
   fail("no workload is named %s", name);
+}
+
+/* rank RELAY_NAME PAIRS DATA_INTERFACE */
+int rank_main(char **argv) {
+  data_interface = argv[2];
+  join_harness(argv[0]);
+  open_transport(atoi(argv[1]));
+  allow_sleep();
+  report_ready();
+  run_order();
 }

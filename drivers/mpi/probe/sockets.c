@@ -1,9 +1,9 @@
-/* The TCP connections that the MPI library holds to the other host. */
+/* The TCP connections that this process, or its MPI library, holds to the other host. */
 #include "probe.h"
 #include <dirent.h>
 #include <netinet/tcp.h>
 
-#define MAX_SOCKETS 16
+#define MAX_SOCKETS MAX_STREAMS
 
 /* Offsets in the kernel's struct tcp_info, which only ever grows. A host's headers are often older than its kernel. */
 static const struct {
@@ -61,25 +61,63 @@ static int find_sockets(int found[MAX_SOCKETS]) {
   return count;
 }
 
+struct socket_state {
+  char algorithm[17];
+  uint64_t info[64];
+  socklen_t length;
+};
+
+static struct socket_state read_socket(int descriptor) {
+  struct socket_state state = {.length = sizeof state.info};
+  getsockopt(descriptor, IPPROTO_TCP, TCP_CONGESTION, state.algorithm, &(socklen_t){sizeof state.algorithm - 1});
+  if (getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, state.info, &state.length) != 0) state.length = 0;
+  return state;
+}
+
+/* -1 for a field that this kernel lacks. */
+static long long tcp_field(const struct socket_state *state, const char *name) {
+  size_t field = 0;
+  union {
+    uint16_t two;
+    uint32_t four;
+    long long eight;
+  } value;
+  while (strcmp(tcp_fields[field].name, name) != 0) field++;
+  unsigned size = tcp_fields[field].size;
+  if (tcp_fields[field].offset + size > state->length) return -1;
+  memcpy(&value, (const char *)state->info + tcp_fields[field].offset, size);
+  return size == 2 ? value.two : size == 4 ? value.four : value.eight;
+}
+
 static void print_socket(FILE *out, int descriptor) {
-  uint64_t info[64] = {0};
-  char algorithm[17] = "";
-  socklen_t length = sizeof info;
-  getsockopt(descriptor, IPPROTO_TCP, TCP_CONGESTION, algorithm, &(socklen_t){sizeof algorithm - 1});
-  getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, info, &length);
-  fprintf(out, "{\"congestionControl\":\"%s\"", algorithm);
+  struct socket_state state = read_socket(descriptor);
+  fprintf(out, "{\"congestionControl\":\"%s\"", state.algorithm);
   for (size_t field = 0; field < sizeof tcp_fields / sizeof *tcp_fields; field++) {
-    union {
-      uint16_t two;
-      uint32_t four;
-      unsigned long long eight;
-    } value;
-    unsigned size = tcp_fields[field].size;
-    if (tcp_fields[field].offset + size > length) continue;
-    memcpy(&value, (char *)info + tcp_fields[field].offset, size);
-    fprintf(out, ",\"%s\":%llu", tcp_fields[field].name, size == 2 ? value.two : size == 4 ? value.four : value.eight);
+    long long value = tcp_field(&state, tcp_fields[field].name);
+    if (value >= 0) fprintf(out, ",\"%s\":%lld", tcp_fields[field].name, value);
   }
   fputc('}', out);
+}
+
+/* Data segments only: the two ends of a connection count its handshake differently. */
+void add_segments(struct segments *total, int descriptor) {
+  struct socket_state state = read_socket(descriptor);
+  total->connections++;
+  strcpy(total->congestion_control, state.algorithm);
+  if (tcp_field(&state, "dataSegmentsOut") < 0) return;
+  total->counted++;
+  total->sent += tcp_field(&state, "dataSegmentsOut");
+  total->received += tcp_field(&state, "dataSegmentsIn");
+  total->retransmitted += tcp_field(&state, "retransmits");
+  total->unacknowledged += tcp_field(&state, "unackedPackets");
+  total->mss_bytes = tcp_field(&state, "mssBytes");
+}
+
+struct segments count_all_segments(void) {
+  struct segments total = {0};
+  int found[MAX_SOCKETS], count = find_sockets(found);
+  for (int each = 0; each < count; each++) add_segments(&total, found[each]);
+  return total;
 }
 
 void print_sockets(FILE *out) {
