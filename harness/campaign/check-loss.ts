@@ -34,7 +34,7 @@ export function excessDrops(loss: Loss, direction: Direction, sentPackets: numbe
   const burst = loss.distribution === "bursty" ? 2 * loss.burstPackets : 1;
   const allowance = DEVIATIONS * Math.sqrt(expected * (1 - fraction) * burst) + ROUNDING * expected + 2 * burst;
   const difference = droppedPackets - expected;
-  return Math.sign(difference) * Math.max(0, Math.abs(difference) - allowance);
+  return difference - Math.min(allowance, Math.max(-allowance, difference));
 }
 
 async function checkDirection(ends: Ends, loss: Loss, direction: Direction, signal: AbortSignal): Promise<LossCheck> {

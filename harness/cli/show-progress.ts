@@ -27,7 +27,7 @@ function logTask(read: () => TaskState): TaskDisplay {
   return { note: printNote, end: () => clearInterval(ticker) };
 }
 
-/** Shows a run's events on standard error. */
+/** Shows a run's events: live on a terminal, else as lines on standard error. */
 export function showProgress(): RunListener {
   const running = new Set<string>();
   let name = "";
@@ -43,7 +43,9 @@ export function showProgress(): RunListener {
     };
   };
   const open = async (): Promise<TaskDisplay> =>
-    process.stderr.isTTY ? (await import("./task-display.ts")).displayTask(read) : logTask(read);
+    process.stdout.isTTY && process.stderr.isTTY
+      ? (await import("./task-display.ts")).displayTask(read)
+      : logTask(read);
 
   return (event) => {
     if ("progress" in event) latest = { progress: event.progress, atMs: performance.now() };

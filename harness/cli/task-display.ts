@@ -1,4 +1,4 @@
-import { Listr, ListrLogger, ProcessOutput } from "listr2";
+import { Listr } from "listr2";
 
 export interface TaskState {
   title: string;
@@ -14,9 +14,8 @@ export interface TaskDisplay {
 
 const REDRAW_MS = 250;
 
-/** A live display on a terminal's standard error, redrawn from `read` until it is ended. */
+/** A live display, redrawn from `read`. It takes over both standard streams, and prints what they got when it ends. */
 export function displayTask(read: () => TaskState): TaskDisplay {
-  const output = new ProcessOutput(process.stderr, process.stderr);
   const notes: string[] = [];
   let end = (): void => {};
   const ended = new Promise<void>((resolve) => (end = resolve));
@@ -37,11 +36,7 @@ export function displayTask(read: () => TaskState): TaskDisplay {
       },
     },
     // Ctrl-C is the command's to handle: it has a link to restore.
-    {
-      registerSignalListeners: false,
-      forceTTY: true,
-      rendererOptions: { logger: new ListrLogger({ useIcons: false, processOutput: output }) },
-    },
+    { registerSignalListeners: false },
   );
   void list.run();
   return { note: (message) => void notes.push(message), end };

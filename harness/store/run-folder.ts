@@ -25,6 +25,10 @@ export function findRun(nameOrPath: string): string {
 
 /** Where a run goes without --out. The suffix keeps it off the shipped runs, in a clone too. */
 export function defaultRunFolder(name: string, suffix: string): string {
-  const plain = `${name.slice(0, 80)}-${suffix}`.replace(/[^\p{L}\p{N}_-]+/gu, "-").replace(/^-+/, "");
-  return join("runs", plain);
+  const plain = (text: string): string =>
+    text
+      .match(/[\p{L}\p{N}_]+/gu)
+      ?.join("-")
+      .slice(0, 50) ?? "run";
+  return join("runs", `${plain(name)}-${plain(suffix)}`);
 }

@@ -1,6 +1,8 @@
 import { EmulatorFault, type Emulator } from "../emulator.ts";
 import type { LineRequest, LineSettings, LineState } from "./messages.ts";
 
+const ANSWER_MS = 30_000;
+
 /** The harness's end of the delay line's standard input and output. Answers come in the order of the requests. */
 export class DelayLineClient {
   private readonly waiting: { resolve(state: LineState): void; reject(error: Error): void }[] = [];
@@ -20,7 +22,10 @@ export class DelayLineClient {
   private request(request: LineRequest): Promise<LineState> {
     if (this.fault) return Promise.reject(this.fault);
     this.send(`${JSON.stringify(request)}\n`);
-    return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
+    const timer = setTimeout(() => this.onEnd("The delay line has stopped answering."), ANSWER_MS);
+    return new Promise<LineState>((resolve, reject) => this.waiting.push({ resolve, reject })).finally(() =>
+      clearTimeout(timer),
+    );
   }
 
   emulator(link: number): Emulator<LineSettings> {
