@@ -6,6 +6,7 @@ export default defineConfig({
   // Node 20 and 22 can't run `await using`.
   oxc: { target: "node20" },
   test: {
+    globalSetup: "test/private-state.ts",
     projects: [
       { extends: true, test: { name: "unit", include: ["test/**/*.test.ts"], exclude: [LIVE], testTimeout: 60_000 } },
       {

@@ -48,13 +48,8 @@ export async function run(): Promise<void> {
   const ours = await measure(hosts, DATA_INTERFACE);
 
   // A second link between the same two hosts.
-  await using _wirefilter = await hosts[0].spawn([
-    "wirefilter",
-    "-v",
-    "tap://vde0:tap://vde1",
-    "-d",
-    String(ONE_WAY_MS),
-  ]);
+  const script = `cd "$TMPDIR"; vde_switch --daemon --hub --tap vde0 --sock "$PWD/hub"; wirefilter -v "$PWD/hub:tap://vde1" -d ${ONE_WAY_MS}`;
+  await using _wirefilter = await hosts[0].spawn(["sh", "-ec", script]);
   await sleep(500);
   await runCommand(hosts[0], ["ip", "link", "set", "vde1", "netns", hosts[1].name, "name", "vde0"]);
   for (const [end, host] of hosts.entries()) {

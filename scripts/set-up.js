@@ -26,7 +26,7 @@ const NEEDS = {
     ["echo '#include <mpi.h>' | mpicc.mpich -E -x c -", "libmpich-dev"],
     ["/usr/bin/python3 -c 'import zmq'", "python3-zmq"],
   ],
-  bench: [...MEASURING, ...programs({ wirefilter: "vde-wirefilter", ping: "iputils-ping" })],
+  bench: [...MEASURING, ...programs({ wirefilter: "vde-wirefilter", vde_switch: "vde-switch", ping: "iputils-ping" })],
 };
 
 const isMet = (test) =>

@@ -94,7 +94,7 @@ export class Dispatcher {
     meter.start(cell);
     emit({ type: "cell-started", cell, attempt: task.attempt, link: lane.link });
     const measurement = await lane.measure(cell, task.attempt, this.signal);
-    const verdict = judge(cell, measurement.observation);
+    const verdict = measurement.verdict ?? judge(cell, measurement.observation);
     const attempt = { cell: cell.id, attempt: task.attempt, ...measurement, verdict };
     const last = testbed.lastAttempt?.(cell) ?? task.firstAttempt + ATTEMPTS_PER_START - 1;
     const again = !verdict.valid && task.attempt < last;

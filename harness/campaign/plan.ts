@@ -14,7 +14,7 @@ const LOCAL_LANES_PER_CORE = 24;
 /** The CPU time that one local job takes to start and end. */
 const LOCAL_LAUNCH_SECONDS = 0.2;
 /** Connecting to the hosts, building the probe and checking the loss settings. */
-const OPENING_SECONDS = 5;
+export const OPENING_SECONDS = 5;
 
 export interface PlanOptions {
   /** An inventory, or its file. By default ./inventory.yaml, else the built-in one. */
@@ -53,6 +53,14 @@ function inOrder(cells: readonly Cell[], seed: number, lanes: number): Cell[] {
     .map(({ cell }) => cell);
 }
 
+export const laneCount = (links: readonly PlannedLink[]): number => links.reduce((sum, { lanes }) => sum + lanes, 0);
+
+/** How long cells of these lengths take on these links, once they are open. */
+export function measuringSeconds(cellSeconds: readonly number[], links: readonly PlannedLink[]): number {
+  const launching = links.some((link) => link.between) ? 0 : cellSeconds.length * LOCAL_LAUNCH_SECONDS;
+  return Math.max(launching / availableParallelism(), spreadSeconds(cellSeconds, laneCount(links)));
+}
+
 /** Lists a campaign's cells and forecasts their duration. Touches nothing. */
 export function planCampaign(source: CampaignSource, options: PlanOptions = {}): Plan {
   const campaign = readCampaign(source);
@@ -70,17 +78,13 @@ export function planCampaign(source: CampaignSource, options: PlanOptions = {}):
     }
     return { ...link, lanes: link.between ? 1 : Math.min(localLanes, cells.length) };
   });
-  const lanes = links.reduce((sum, link) => sum + link.lanes, 0);
   const seconds = cells.map(expectedSeconds);
-  const launching = links.some((link) => link.between)
-    ? 0
-    : (cells.length * LOCAL_LAUNCH_SECONDS) / availableParallelism();
   return {
     campaign,
     inventory,
     links,
-    cells: inOrder(cells, campaign.seed, lanes),
+    cells: inOrder(cells, campaign.seed, laneCount(links)),
     linkSeconds: spreadSeconds(seconds, 1),
-    expectedSeconds: OPENING_SECONDS + Math.max(launching, spreadSeconds(seconds, lanes)),
+    expectedSeconds: OPENING_SECONDS + measuringSeconds(seconds, links),
   };
 }

@@ -6,7 +6,7 @@ import { InputError } from "../records/input-error.ts";
 import { defaultRunFolder } from "../store/run-folder.ts";
 import { findResumable, openRun, type NewRun } from "../store/write-run.ts";
 import { orchestrate, type Orchestration, type Outcome } from "./orchestrate.ts";
-import { planCampaign, type Plan, type PlanOptions } from "./plan.ts";
+import { laneCount, planCampaign, type Plan, type PlanOptions } from "./plan.ts";
 
 export interface RunOptions extends PlanOptions, Pick<Orchestration, "shouldPause" | "signal"> {
   /** The run's folder; by default runs/NAME-LINK. A folder that holds this campaign is resumed. */
@@ -29,10 +29,14 @@ function lockLinks({ inventory, links, campaign }: Plan): Disposable {
   return lockResources(stateFolder(inventory), resources, `campaign "${campaign.name}"`);
 }
 
+/** Where a plan's run goes without --out. */
+export const planFolder = ({ campaign, links }: Plan): string =>
+  defaultRunFolder(campaign.name, links.map(({ name }) => name).join("-"));
+
 export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<RunResult> {
   const { campaign, cells, links } = plan;
   const { onEvent = () => {}, shouldPause, signal } = options;
-  const folder = options.out ?? defaultRunFolder(campaign.name, links.map(({ name }) => name).join("-"));
+  const folder = options.out ?? planFolder(plan);
   const run: NewRun = { name: campaign.name, origin: "measured", campaign, cells: [...cells] };
   findResumable(folder, run);
   using _locks = lockLinks(plan);
@@ -45,7 +49,7 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Run
       const { openLiveTestbed } = await import("./live-testbed.ts");
       return openLiveTestbed(plan, { cells: waiting, earlier: store.found.manifest.links, notice, signal: stop });
     },
-    plannedLanes: links.reduce((sum, { lanes }) => sum + lanes, 0),
+    plannedLanes: laneCount(links),
     listeners: [store.record, onEvent],
     shouldPause,
     signal,

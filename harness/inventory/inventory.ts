@@ -59,6 +59,7 @@ export const stateFolder = ({ stateDir }: Inventory): string =>
 /** Everything that a link uses, under names that are the same in every user's inventory. */
 export function linkResources({ hosts }: Inventory, { name, between, emulator, fallback }: Link): string[] {
   if (!between) return [`link ${name}`];
-  const machines = between.map((host) => `host ${hosts[host]!.ssh.replace(/^(ssh:\/\/)?(.*@)?/, "").toLowerCase()}`);
-  return [...machines, ...[emulator, fallback].flatMap((config) => (config ? emulatorResources(config) : []))];
+  const machine = (host: string): string => `host ${hosts[host]!.ssh.replace(/^(ssh:\/\/)?(.*@)?/, "").toLowerCase()}`;
+  const ports = [emulator, fallback].flatMap((config) => (config ? emulatorResources(config) : []));
+  return [...new Set([...between.map(machine), ...ports])];
 }

@@ -36,5 +36,6 @@ export const attemptSchema = z.object({
 });
 export type Attempt = Readonly<z.infer<typeof attemptSchema>>;
 
-/** An attempt as a lane returns it, before it is judged. */
-export type Measurement = Pick<Attempt, "link" | "startedAt" | "wallSeconds" | "observation">;
+/** An attempt as a lane returns it. Only a recording's has a verdict, which stands even if the checks have changed. */
+export type Measurement = Pick<Attempt, "link" | "startedAt" | "wallSeconds" | "observation"> &
+  Partial<Pick<Attempt, "verdict">>;

@@ -12,6 +12,8 @@ export const readingSchema = z.object({
   rttSamplesMs: z.array(z.number()),
   /** The path's own RTT, which no emulator can take away. */
   baseRttMs: z.number(),
+  /** The loss rate in force, where the device could only come near the one asked for. */
+  appliedLossPercent: z.number().optional(),
   /** Counted on the two hosts' data interfaces while the workload ran. */
   traffic: z.object({ forward: trafficSchema, reverse: trafficSchema }).optional(),
   /** Whether the kernel could carry an earlier connection's window and RTT into this one. */
