@@ -21,7 +21,7 @@ const SLEEP = "export MPIWAN_SLEEP=1";
 
 /**
  * A local testbed whose hosts look like a real site's: each sshd is on a loopback port, named in an ssh config file.
- * `hosts` holds their inventory entries. It all ends with the test.
+ * `hosts` holds their inventory entries, and `connections` every socket accepted so far. It all ends with the test.
  */
 export async function exposedTestbed(pairCount = 1) {
   const testbed = await startLocalTestbed(pairCount);
@@ -31,12 +31,16 @@ export async function exposedTestbed(pairCount = 1) {
   const hostKey = readFileSync(testbed.outsidePath(`${HOST_KEY}.pub`), "utf8").trim();
   writeFileSync(identityFile, readFileSync(testbed.outsidePath(USER_KEY)), { mode: 0o600 });
 
-  const [hosts, ports] = [{}, {}];
+  const [hosts, ports, connections] = [{}, {}, []];
   for (let pair = 0; pair < pairCount; pair++) {
     for (const end of ENDS) {
       const server = createServer({ noDelay: true }, (client) => {
+        connections.push(client);
         const sshd = connect(testbed.outsidePath(sshSocket(pair, end)));
-        client.on("error", () => sshd.destroy()).pipe(sshd);
+        client
+          .on("error", () => {})
+          .on("close", () => sshd.destroy())
+          .pipe(sshd);
         sshd.on("error", () => client.destroy()).pipe(client);
       });
       await once(server.listen(0, "127.0.0.1"), "listening");
@@ -56,5 +60,5 @@ export async function exposedTestbed(pairCount = 1) {
   writeFileSync(knownHosts, entries.map(([, port]) => `[127.0.0.1]:${port} ${hostKey}\n`).join(""));
   const shared = `HostName 127.0.0.1\nUser ${userInfo().username}\nIdentityFile ${identityFile}\nUserKnownHostsFile ${knownHosts}`;
   writeFileSync(sshConfig, entries.map(([name, port]) => `Host ${name}\nPort ${port}\n${shared}\n`).join(""));
-  return { testbed, folder, hosts, ports, sshConfig, knownHosts, identityFile };
+  return { testbed, folder, hosts, ports, sshConfig, knownHosts, identityFile, connections };
 }

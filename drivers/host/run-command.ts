@@ -1,4 +1,4 @@
-import type { Exit, Host } from "./host.ts";
+import type { Exit, Host, HostProcess } from "./host.ts";
 
 export interface CommandOptions {
   readonly input?: string;
@@ -40,6 +40,16 @@ export function bounded<T>(work: Promise<T>, what: string, seconds: number, sign
   });
 }
 
+/** A login can take long, and has its own time limit. An abort does not wait for it. */
+async function spawnUnlessAborted(host: Host, command: readonly string[], signal?: AbortSignal): Promise<HostProcess> {
+  signal?.throwIfAborted();
+  const spawned = host.spawn(command);
+  return bounded(spawned, `${host.name}: logging in`, 3600, signal).catch((error: unknown) => {
+    spawned.then((process) => process[Symbol.asyncDispose]()).catch(() => {});
+    throw error;
+  });
+}
+
 /** Runs a command to its end and returns its standard output. Throws `CommandFailed` unless it exits with 0. */
 export async function runCommand(
   host: Host,
@@ -49,7 +59,7 @@ export async function runCommand(
   const { input, signal, timeoutSeconds = 60 } = options;
   // Closing a command's input ends it, so the end of `input` is given by its length.
   const fed = input === undefined ? [] : ["sh", "-c", 'head -c "$0" | "$@"', String(Buffer.byteLength(input))];
-  await using process = await host.spawn([...fed, ...command]);
+  await using process = await spawnUnlessAborted(host, [...fed, ...command], signal);
   if (input) process.write(input);
   const program = command[0]!.split("/").at(-1)!;
   const exit = await bounded(process.exited, `${host.name}: ${program}`, timeoutSeconds, signal);
