@@ -35,6 +35,18 @@ export interface Kernels {
   tanh(values: Address, length: number): void;
   /** out = factor (1 - values²) */
   tanhSlope(out: Address, values: Address, factor: number, length: number): void;
+  /** Turns each column's share, from 0 to 1, into the value that far through its range in the listed rows. */
+  placeThresholds(shares: Address, table: Address, width: number, rows: Address, count: number): void;
+  /** For each column, how many listed rows are at or below its threshold; then the sums of those rows' `values`. */
+  sumBelow(
+    tallies: Address,
+    thresholds: Address,
+    table: Address,
+    width: number,
+    rows: Address,
+    count: number,
+    values: Address,
+  ): void;
   /** residuals -= step (first - second); gives the row where residual + rise is greatest, or -1 */
   stepAndFindRising(
     residuals: Address,

@@ -15,7 +15,7 @@ export interface MlpModel {
 }
 
 /** Training ends when this many steps together lower the error by less than this share. */
-const PATIENCE = { steps: 5, share: 0.002 };
+const PATIENCE = { steps: 5, share: 0.01 };
 const DAMPING = { first: 0.03, least: 1e-10, most: 1e6 };
 
 /** Levenberg-Marquardt, with the damping rule of Nielsen (1999). Overwrites the weights. */

@@ -3,7 +3,7 @@ import { gram } from "../linalg/symmetric.ts";
 import type { Sample } from "./scaling.ts";
 
 /** Rows for each weight on which the Gauss-Newton matrix is estimated. The gradient and the error use every row. */
-const CURVATURE_ROWS_A_WEIGHT = 8;
+const CURVATURE_ROWS_A_WEIGHT = 4;
 
 /** A perceptron's error and derivatives on a shuffled sample. Weights are laid out as in `MlpModel`. */
 export class Network {

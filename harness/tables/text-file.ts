@@ -50,7 +50,7 @@ export function readTextFile(path: string, mostMebibytes: number): string {
 }
 
 /** Writes the whole file or leaves the old one as it was. Packs it if its name ends in .gz. */
-export function writeTextFile(path: string, text: string): void {
+export function writeTextFile(path: string, text: string | Uint8Array): void {
   const content = /\.gz$/i.test(path) ? gzipSync(text) : text;
   let draft: string | undefined;
   try {

@@ -1,26 +1,45 @@
 import { addProduct } from "./lanes";
 
-function line(intercept: f64, slope: f64, x: v128): v128 {
-  return addProduct(f64x2.splat(intercept), f64x2.splat(slope), x);
-}
+const STEP_BITS = 11;
+const STEPS = 1 << STEP_BITS;
+/** 2^(step / STEPS). */
+const POWERS = memory.data(8 * STEPS, 8);
+for (let step = 0; step < STEPS; step++) store<f64>(POWERS + 8 * step, Math.exp((Math.LN2 * step) / STEPS));
 
-/** exp(factor x), in place, to 1e-14: k ln 2 + r is split off, and Taylor's series in r is summed by Estrin's scheme. */
+/**
+ * exp(factor x), in place, to 1e-14 (Tang, 1989): the power of two goes to the exponent's bits, the next bits of its
+ * fraction to a table, and what is left to four terms of Taylor's series.
+ */
 function exponential(values: usize, factor: f64, length: usize): void {
-  const factors = f64x2.splat(factor);
+  const toSteps = f64x2.splat((factor * STEPS) / Math.LN2);
+  // The limits keep products of results clear of overflow, and of subnormal numbers, which are slow.
+  const limit = f64x2.splat(200 * STEPS);
   // Adding 1.5 * 2^52 rounds to a whole number and leaves it in the low bits.
   const rounder = f64x2.splat(6755399441055744.0);
+  const stepSize = Math.LN2 / STEPS;
+  const first = f64x2.splat(stepSize);
+  const second = f64x2.splat((stepSize * stepSize) / 2);
+  const third = f64x2.splat((stepSize * stepSize * stepSize) / 6);
+  const floor = f64x2.neg(limit);
   for (let at = values; at < values + (length << 3); at += 16) {
-    // The limits keep products of results clear of overflow, and of subnormal numbers, which are slow.
-    const x = f64x2.pmin(f64x2.pmax(f64x2.mul(factors, v128.load(at)), f64x2.splat(-150)), f64x2.splat(150));
-    const shifted = addProduct(rounder, x, f64x2.splat(Math.LOG2E));
-    const r = addProduct(x, f64x2.sub(shifted, rounder), f64x2.splat(-Math.LN2));
-    const r2 = f64x2.mul(r, r);
-    const r4 = f64x2.mul(r2, r2);
-    const low = addProduct(f64x2.add(f64x2.splat(1), r), r2, line(1.0 / 2, 1.0 / 6, r));
-    const middle = addProduct(line(1.0 / 24, 1.0 / 120, r), r2, line(1.0 / 720, 1.0 / 5040, r));
-    const high = addProduct(line(1.0 / 40320, 1.0 / 362880, r), r2, line(1.0 / 3628800, 1.0 / 39916800, r));
-    v128.store(at, i64x2.add(addProduct(low, r4, addProduct(middle, r4, high)), i64x2.shl(shifted, 52)));
+    const steps = f64x2.pmin(f64x2.pmax(f64x2.mul(toSteps, v128.load(at)), floor), limit);
+    const whole = f64x2.add(steps, rounder);
+    const rest = f64x2.sub(steps, f64x2.sub(whole, rounder));
+    const power = i64x2.add(
+      v128.load64_lane(
+        tableEntry(i32x4.extract_lane(whole, 2)),
+        v128.load64_zero(tableEntry(i32x4.extract_lane(whole, 0))),
+        1,
+      ),
+      i64x2.shl(i64x2.shr_u(whole, STEP_BITS), 52),
+    );
+    const series = addProduct(f64x2.mul(first, rest), f64x2.mul(rest, rest), addProduct(second, third, rest));
+    v128.store(at, addProduct(power, power, series));
   }
+}
+
+function tableEntry(steps: i32): usize {
+  return POWERS + ((steps & (STEPS - 1)) << 3);
 }
 
 export function gaussian(out: usize, columns: usize, length: usize, point: usize, count: usize, gamma: f64): void {

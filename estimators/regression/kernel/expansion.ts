@@ -1,5 +1,5 @@
 import type { Matrix } from "../../linalg/matrix.ts";
-import { addressOf, copyIn, evenLength, reserve, simd, withScratch } from "../../linalg/simd.ts";
+import { copyIn, evenLength, reserve, simd, withScratch } from "../../linalg/simd.ts";
 import { type Sample, type Scaling, scoreRow, unscore } from "../scaling.ts";
 
 /** Predicts bias + Σ weight exp(-gamma |x - centre|²), in scores. */
@@ -12,14 +12,15 @@ export interface Expansion {
   readonly weights: Float64Array;
 }
 
-/** Gives a function that writes the kernel between one row of the sample and all of them. */
-export function kernelRows({ points, length, dimensions }: Sample, gamma: number): (row: number, out: number) => void {
+/** Gives a function that writes, at an address, the kernel between one row of the sample and all rows of `others`. */
+export function kernelRows(sample: Sample, gamma: number, others = sample): (row: number, out: number) => void {
+  const { points, length, dimensions } = sample;
   const kernels = simd();
   const point = reserve(dimensions);
-  const [pointsAt, pointAt] = [addressOf(points, 0), addressOf(point, 0)];
+  const [othersAt, pointAt] = [others.points.byteOffset, point.byteOffset];
   return (row, out) => {
     for (let column = 0; column < dimensions; column++) point[column] = points[column * length + row]!;
-    kernels.gaussian(out, pointsAt, length, pointAt, dimensions, gamma);
+    kernels.gaussian(out, othersAt, others.length, pointAt, dimensions, gamma);
   };
 }
 

@@ -1,11 +1,13 @@
 import { seededChance } from "../../../chance/chance.ts";
-import { copyIn, reserve, simd, withScratch } from "../../linalg/simd.ts";
-import { mean } from "../../linalg/statistics.ts";
+import { rowNumbers, selectValues } from "../../linalg/matrix.ts";
+import { copyIn, evenLength, reserve, withScratch } from "../../linalg/simd.ts";
+import { extent, mean } from "../../linalg/statistics.ts";
 import { drawRows } from "../../validation/folds.ts";
 import type { Learner } from "../learner.ts";
 import type { SvmMethod } from "../method.ts";
 import { fitScaling, type Sample, scoreSample } from "../scaling.ts";
 import { centresAt, type Expansion, kernelRows, predictExpansion } from "./expansion.ts";
+import { fallOffset, optimisePairs, riseOffset } from "./smo.ts";
 
 export interface SvmModel extends Expansion {
   readonly kind: "svm";
@@ -13,85 +15,90 @@ export interface SvmModel extends Expansion {
 
 /** Past this the fit is a subset-of-data approximation, because its time grows with the square of the rows. */
 const MOST_ROWS = 30_000;
-const CACHE_DOUBLES = 2 ** 23;
+/** Rows that are optimised together, with their kernel matrix in memory. */
+const WORKING_ROWS = 2560;
+const MOST_ROUNDS = 1000;
 /** On the optimality gap; LIBSVM's default. */
 const TOLERANCE = 1e-3;
-const MOST_STEPS_A_ROW = 200;
 
-/** Gives the address of a row of the kernel matrix. The rows that were used most lately are kept (the clock algorithm). */
-function cachedKernelRows(sample: Sample, gamma: number): (row: number, keep: number) => number {
-  const { rows, length } = sample;
-  const compute = kernelRows(sample, gamma);
-  const slots = Math.min(rows + 1, Math.floor(CACHE_DOUBLES / length));
-  const first = reserve(slots * length).byteOffset;
-  const slotOf = new Int32Array(rows).fill(-1);
-  const rowIn = new Int32Array(slots).fill(-1);
-  const reused = new Uint8Array(slots);
-  let hand = 0;
-  return (row, keep) => {
-    if (slotOf[row]! >= 0) reused[slotOf[row]!] = 1;
-    else {
-      for (; reused[hand] === 1 || rowIn[hand] === keep; hand = (hand + 1) % slots) reused[hand] = 0;
-      if (rowIn[hand]! >= 0) slotOf[rowIn[hand]!] = -1;
-      rowIn[hand] = row;
-      slotOf[row] = hand;
-      compute(row, first + 8 * length * hand);
-      hand = (hand + 1) % slots;
-    }
-    return first + 8 * length * slotOf[row]!;
-  };
+/** The rows that pull highest and lowest, then the rows on the tube's edge, which are the likeliest to move again. */
+function chooseWorkingRows(rising: Float64Array, falling: Float64Array, earlier: readonly number[]): number[] {
+  const rows = rowNumbers(rising.length);
+  if (rows.length <= WORKING_ROWS) return [...rows];
+  const chosen = new Set(earlier.filter((row) => rising[row] === falling[row]).slice(-WORKING_ROWS / 2));
+  const count = (WORKING_ROWS - chosen.size) >> 1;
+  for (const pulls of [rising.map((pull) => -pull), falling]) {
+    const limit = pulls.toSorted()[count - 1]!;
+    const extreme = [...rows.filter((row) => pulls[row]! < limit), ...rows.filter((row) => pulls[row] === limit)];
+    for (const row of extreme.slice(0, count)) chosen.add(row);
+  }
+  return [...chosen];
 }
 
-/**
- * Sequential minimal optimisation with second-order selection (Fan, Chen and Lin, 2005). A row's two dual variables
- * are one weight from -cost to cost; each step raises one weight and lowers another by as much.
- */
-function solveDual(
+/** Optimises some rows' weights with the others held, and brings every residual up to date. */
+function improve(
   sample: Sample,
-  { cost, epsilon }: SvmMethod,
+  weights: Float64Array,
+  rows: number[],
+  method: SvmMethod,
   gamma: number,
-): { weights: Float64Array; bias: number } {
-  const kernels = simd();
-  const { rows, length } = sample;
-  const weights = new Float64Array(rows);
-  const residuals = copyIn(sample.target);
-  // What the tube adds to a row's residual if its weight rises or falls; infinite where it can't.
-  const rise = reserve(length).fill(-epsilon).fill(-Infinity, rows);
-  const fall = reserve(length).fill(epsilon).fill(Infinity, rows);
-  const [residualsAt, riseAt, fallAt] = [residuals.byteOffset, rise.byteOffset, fall.byteOffset];
-  const kernelRow = cachedKernelRows(sample, gamma);
-  const memory = new Float64Array(reserve(0).buffer);
+  tolerance: number,
+): void {
+  const { dimensions, target: residuals } = sample;
+  const part = (members: number[], target: Float64Array): Sample => {
+    const length = evenLength(members.length);
+    return {
+      rows: members.length,
+      length,
+      dimensions,
+      points: copyIn(centresAt(sample, members, []).centres),
+      target: copyIn(target, length),
+    };
+  };
+  withScratch((kernels) => {
+    const improved = selectValues(weights, rows);
+    const working = part(rows, selectValues(residuals, rows));
+    optimisePairs(working, improved, method, gamma, tolerance);
+    const changes = improved.map((weight, index) => weight - weights[rows[index]!]!);
+    rows.forEach((row, index) => (weights[row] = improved[index]!));
 
-  function setWeight(row: number, weight: number): void {
-    weights[row] = weight;
-    rise[row] = weight >= cost ? -Infinity : weight < 0 ? epsilon : -epsilon;
-    fall[row] = weight <= -cost ? Infinity : weight > 0 ? -epsilon : epsilon;
-  }
+    const moved = part(
+      rows.filter((_, index) => changes[index] !== 0),
+      changes.filter((change) => change !== 0),
+    );
+    const kernelWithMoved = kernelRows(sample, gamma, moved);
+    const [kernelAt, changesAt] = [reserve(moved.length).byteOffset, moved.target.byteOffset];
+    const inside = new Uint8Array(sample.rows);
+    rows.forEach((row, index) => {
+      inside[row] = 1;
+      residuals[row] = working.target[index]!;
+    });
+    for (let row = 0; row < sample.rows; row++) {
+      if (inside[row] === 1) continue;
+      kernelWithMoved(row, kernelAt);
+      residuals[row]! -= kernels.dot(kernelAt, changesAt, moved.length);
+    }
+  });
+}
 
-  let up = kernels.stepAndFindRising(residualsAt, residualsAt, residualsAt, 0, riseAt, length);
-  for (let steps = 0; steps < MOST_STEPS_A_ROW * rows; steps++) {
-    const top = residuals[up]! + rise[up]!;
-    const upRow = kernelRow(up, up);
-    const down = kernels.findFalling(residualsAt, fallAt, upRow, top, TOLERANCE, length);
-    if (down < 0) break;
-    const ceiling = weights[up]! < 0 ? 0 : cost;
-    const floor = weights[down]! > 0 ? 0 : -cost;
-    const [upRoom, downRoom] = [ceiling - weights[up]!, weights[down]! - floor];
-    const curvature = Math.max(2 - 2 * memory[upRow / 8 + down]!, 1e-12);
-    const step = Math.min((top - residuals[down]! - fall[down]!) / curvature, upRoom, downRoom);
-    setWeight(up, step === upRoom ? ceiling : weights[up]! + step);
-    setWeight(down, step === downRoom ? floor : weights[down]! - step);
-    up = kernels.stepAndFindRising(residualsAt, upRow, kernelRow(down, up), step, riseAt, length);
+/** Decomposition (Joachims, "Making large-scale SVM learning practical", 1999). The sample's target ends as residuals. */
+function solveDual(sample: Sample, method: SvmMethod, gamma: number): { weights: Float64Array; bias: number } {
+  const weights = new Float64Array(sample.rows);
+  let working: number[] = [];
+  for (let round = 0; ; round++) {
+    const rising = weights.map((weight, row) => sample.target[row]! + riseOffset(weight, method));
+    const falling = weights.map((weight, row) => sample.target[row]! + fallOffset(weight, method));
+    const [top, bottom] = [extent(rising).most, extent(falling).least];
+    if (top - bottom <= TOLERANCE || round === MOST_ROUNDS) {
+      // A row on the tube's edge fixes the bias. Without one, it may lie anywhere in the gap.
+      const onEdge = rising.filter((pull, row) => pull === falling[row]);
+      return { weights, bias: onEdge.length > 0 ? mean(onEdge) : (top + bottom) / 2 };
+    }
+    working = chooseWorkingRows(rising, falling, working);
+    // Precision is wasted while the rows outside are far from their optimum.
+    const tolerance = Math.max(0.9 * TOLERANCE, working.length < sample.rows ? (top - bottom) / 10 : 0);
+    improve(sample, weights, working, method, gamma, tolerance);
   }
-
-  // A row on the tube's edge fixes the bias. Without one, it may lie anywhere in the gap.
-  const onEdge: number[] = [];
-  let bottom = Infinity;
-  for (let row = 0; row < rows; row++) {
-    bottom = Math.min(bottom, residuals[row]! + fall[row]!);
-    if (rise[row] === fall[row]) onEdge.push(residuals[row]! + rise[row]!);
-  }
-  return { weights, bias: onEdge.length > 0 ? mean(onEdge) : (residuals[up]! + rise[up]! + bottom) / 2 };
 }
 
 /** Epsilon-insensitive support vector regression with a Gaussian kernel. */
@@ -104,17 +111,7 @@ export const svm: Learner<SvmMethod, SvmModel> = {
       const gamma = method.gamma ?? 1 / Math.max(1, scaling.features.filter(({ spread }) => spread > 0).length);
       const { weights, bias } = solveDual(sample, method, gamma);
       const support = [...weights.keys()].filter((row) => weights[row] !== 0);
-      return {
-        kind: "svm",
-        scaling,
-        gamma,
-        bias,
-        ...centresAt(
-          sample,
-          support,
-          support.map((row) => weights[row]!),
-        ),
-      };
+      return { kind: "svm", scaling, gamma, bias, ...centresAt(sample, support, selectValues(weights, support)) };
     }),
   predict: predictExpansion,
 };

@@ -1,4 +1,5 @@
 import { seededChance } from "../../../chance/chance.ts";
+import { withScratch } from "../../linalg/simd.ts";
 import { mean } from "../../linalg/statistics.ts";
 import { drawRows } from "../../validation/folds.ts";
 import type { Learner } from "../learner.ts";
@@ -39,11 +40,12 @@ export const bagging: Learner<ForestMethod, TreesModel> = {
 };
 
 export const extraTrees: Learner<ForestMethod, TreesModel> = {
-  fit(method, { features, target, seed }) {
-    const splitter = new RandomSplitter(features, seededChance(seed, "extra-trees"));
-    const grow = treeGrower(method, features.rows);
-    return average(method.trees, () => grow(splitter, features.rows, target));
-  },
+  fit: (method, { features, target, seed }) =>
+    withScratch(() => {
+      const splitter = new RandomSplitter(features, seededChance(seed, "extra-trees"));
+      const grow = treeGrower(method, features.rows);
+      return average(method.trees, () => grow(splitter, features.rows, target));
+    }),
   predict: predictTrees,
 };
 

@@ -1,69 +1,89 @@
 import type { Chance } from "../../../chance/chance.ts";
-import { columnsOf, type Matrix, rowNumbers } from "../../linalg/matrix.ts";
+import { type Matrix, rowNumbers } from "../../linalg/matrix.ts";
+import { allocate, evenLength, reserve, simd } from "../../linalg/simd.ts";
 import { type Bud, CLEARLY, type Splitter } from "./grow.ts";
 
-/** Draws one threshold a feature and keeps the best (Geurts, Ernst and Wehenkel, "Extremely randomized trees", 2006). */
+/** Steps of the golden ratio turn one uniform draw into one for each feature, well spread. */
+const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
+
+/**
+ * Draws one threshold a feature and keeps the best (Geurts, Ernst and Wehenkel, "Extremely randomized trees", 2006).
+ * It lives until the enclosing scratch ends.
+ */
 export class RandomSplitter implements Splitter {
   readonly rows: Int32Array;
-  readonly #columns: readonly Float64Array[];
+  readonly #features: number;
+  readonly #width: number;
   readonly #chance: Chance;
+  readonly #table: Float64Array;
+  readonly #thresholds: Float64Array;
+  readonly #tallies: Float64Array;
   readonly #offsets: Float64Array;
+  readonly #at: Readonly<Record<"rows" | "table" | "thresholds" | "tallies" | "offsets", number>>;
+  #firstFeature = 0;
 
-  constructor(features: Matrix, chance: Chance) {
-    this.rows = rowNumbers(features.rows);
-    this.#columns = columnsOf(features);
+  constructor({ rows, columns, data }: Matrix, chance: Chance) {
+    const width = (this.#width = evenLength(columns));
+    this.#features = columns;
     this.#chance = chance;
-    this.#offsets = new Float64Array(features.rows);
+    this.#table = allocate(rows * width);
+    for (let row = 0; row < rows; row++)
+      for (let column = 0; column < columns; column++)
+        this.#table[row * width + column] = data[row * columns + column]!;
+    this.#thresholds = allocate(width);
+    this.#tallies = reserve(2 * width);
+    this.#offsets = reserve(rows);
+    const { buffer, byteOffset } = reserve(rows);
+    this.rows = new Int32Array(buffer, byteOffset, rows);
+    this.rows.set(rowNumbers(rows));
+    this.#at = {
+      rows: byteOffset,
+      table: this.#table.byteOffset,
+      thresholds: this.#thresholds.byteOffset,
+      tallies: this.#tallies.byteOffset,
+      offsets: this.#offsets.byteOffset,
+    };
   }
 
   search(bud: Bud, target: Float64Array, minLeaf: number): void {
     const { rows } = this;
-    const { start, end, mean } = bud;
-    const offsets = this.#offsets;
-    for (let index = start; index < end; index++) offsets[index] = target[rows[index]!]! - mean;
-    const features = this.#columns.length;
-    const firstFeature = Math.floor(this.#chance() * features);
-    // Any split of two rows is perfect, so the first feature that tells them apart will do.
-    for (let turn = 0; turn < features && !(end - start === 2 && bud.gain > 0); turn++) {
-      const feature = (firstFeature + turn) % features;
-      const values = this.#columns[feature]!;
-      let least = values[rows[start]!]!;
-      let most = least;
-      for (let index = start + 1; index < end; index++) {
-        const value = values[rows[index]!]!;
-        if (value < least) least = value;
-        if (value > most) most = value;
-      }
-      if (least === most) continue;
-      const threshold = least + this.#chance() * (most - least);
-      let leftCount = 0;
-      let leftSum = 0;
-      for (let index = start; index < end; index++) {
-        const step = +(values[rows[index]!]! <= threshold);
-        leftCount += step;
-        leftSum += step * offsets[index]!;
-      }
-      const rightCount = end - start - leftCount;
-      if (leftCount < minLeaf || rightCount < minLeaf) continue;
+    const { start, mean } = bud;
+    const count = bud.end - start;
+    const features = this.#features;
+    const width = this.#width;
+    const at = this.#at;
+    for (let index = 0; index < count; index++) this.#offsets[index] = target[rows[start + index]!]! - mean;
+    for (let feature = 0, share = this.#chance(); feature < features; feature++, share += GOLDEN_STEP)
+      this.#thresholds[feature] = share - Math.floor(share);
+    simd().placeThresholds(at.thresholds, at.table, width, at.rows + 4 * start, count);
+    simd().sumBelow(at.tallies, at.thresholds, at.table, width, at.rows + 4 * start, count, at.offsets);
+
+    // Small nodes tie often. Taking turns to go first keeps ties from all falling to one feature.
+    let feature = (this.#firstFeature = (this.#firstFeature + 1) % features);
+    for (let turn = 0; turn < features; turn++, feature = feature + 1 < features ? feature + 1 : 0) {
+      const leftCount = this.#tallies[feature]!;
+      const leftSum = this.#tallies[width + feature]!;
+      if (leftCount < minLeaf || count - leftCount < minLeaf) continue;
       // A split that gains nothing itself may open the way to one that does.
-      const gain = (leftSum * leftSum * (end - start)) / (leftCount * rightCount) + 1e-300;
+      const gain = (leftSum * leftSum * count) / (leftCount * (count - leftCount)) + 1e-300;
       if (gain > bud.gain * CLEARLY) {
         bud.gain = gain;
         bud.feature = feature;
-        bud.threshold = threshold;
-        bud.leftCount = leftCount;
+        bud.threshold = this.#thresholds[feature]!;
+        bud.leftCount = leftCount | 0;
       }
     }
   }
 
   divide({ start, end, feature, threshold }: Bud): void {
     const { rows } = this;
-    const values = this.#columns[feature]!;
+    const table = this.#table;
+    const width = this.#width;
     for (let index = start, left = start; index < end; index++) {
       const row = rows[index]!;
       rows[index] = rows[left]!;
       rows[left] = row;
-      left += +(values[row]! <= threshold);
+      left += +(table[row * width + feature]! <= threshold);
     }
   }
 }
