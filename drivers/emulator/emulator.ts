@@ -16,11 +16,14 @@ export interface Emulator<Settings = unknown> {
   /** What the device is, for a run's provenance. Never a secret. */
   describe(): Promise<Readonly<Record<string, string>>>;
   snapshot(): Promise<Settings>;
+  /** Takes the snapshot from before the first change. */
   restore(settings: Settings): Promise<void>;
   /** Each setter returns once the setting is in force. */
   setDelay(delay: Delay): Promise<void>;
   /** Starts the loss schedule afresh, or switches loss off. */
   setLoss(loss: Loss | undefined): Promise<void>;
+  /** The rate that a device really sets for this one, if it has to round. */
+  appliedLossPercent?(percent: number): number;
   /** A software emulator that can tell reports `packets`, and the `latePackets` that left over 1 ms late. */
   counters(): Promise<Counters>;
   close(): Promise<void>;
@@ -28,5 +31,10 @@ export interface Emulator<Settings = unknown> {
 
 /** The emulator can't go on, so no later cell could be measured either. */
 export class EmulatorFault extends Error {
-  override readonly name = "EmulatorFault";
+  override readonly name: string = "EmulatorFault";
+}
+
+/** The emulator gave no answer when it was opened. Only this lets a link's fallback take over. */
+export class EmulatorUnreachable extends EmulatorFault {
+  override readonly name = "EmulatorUnreachable";
 }

@@ -6,6 +6,7 @@ import { Job } from "../../drivers/mpi/job.ts";
 import type { Launcher } from "../../drivers/mpi/launcher.ts";
 import type { InterfaceCounts } from "../../drivers/mpi/rank-reports.ts";
 import { forgetTcpMetrics } from "../../drivers/mpi/tcp-metrics.ts";
+import type { Switches } from "../../drivers/snmp/switches.ts";
 import type { Observation } from "../records/attempt.ts";
 import type { Cell } from "../records/cell.ts";
 import type { Reading } from "../records/reading.ts";
@@ -19,6 +20,7 @@ export interface LivePath {
   readonly launcher: Launcher;
   /** A real WAN has none. */
   readonly emulator: Emulator | undefined;
+  readonly switches?: Switches | undefined;
   readonly baseRttMs: number;
   readonly sleepingRanks: boolean;
 }
@@ -60,7 +62,7 @@ const growth = (before: Counters = {}, after: Counters = {}): Counters =>
 
 /** The steps of "Measuring a cell" in docs/method.md. */
 async function observe(path: LivePath, cell: Cell, attempt: number, signal: AbortSignal): Promise<LiveObservation> {
-  const { ends, emulator, baseRttMs, sleepingRanks } = path;
+  const { ends, emulator, switches, baseRttMs, sleepingRanks } = path;
   const { condition } = cell;
   const workload = cell.workload as LiveWorkload;
   const kind = WORKLOADS[workload.kind];
@@ -83,19 +85,27 @@ async function observe(path: LivePath, cell: Cell, attempt: number, signal: Abor
   const rttMs = Math.min(...rttSamplesMs) + 4 * (condition?.jitterMs ?? 0);
 
   const countsBefore = await drainedCounts(job, rttMs);
+  const switchGrowth = await switches?.mark();
+  const readEmulator = () => Promise.all([emulator?.snapshot(), emulator?.counters()]);
   try {
     await emulator?.setLoss(condition?.loss);
-    const [settings, counters] = [await emulator?.snapshot(), await emulator?.counters()];
+    const [settings, counters] = await readEmulator();
     // If the last attempt started late, more notice may be what it needed.
     const result = await kind.drive(workload, job, LEAD_SECONDS * Math.min(attempt, 4) ** 2);
     const countsAfter = await drainedCounts(job, rttMs);
+    const traffic = countsBefore && countsAfter && trafficBetween(countsBefore, countsAfter);
+    const crossedPackets = traffic ? traffic.forward.receivedPackets + traffic.reverse.receivedPackets : 0;
+    const [settingsAfter, countersAfter] = await readEmulator();
+    const applied = condition && emulator?.appliedLossPercent?.(condition.loss.percent);
     const reading: Reading = {
       rttSamplesMs,
       baseRttMs,
-      traffic: countsBefore && countsAfter && trafficBetween(countsBefore, countsAfter),
+      appliedLossPercent: applied === condition?.loss.percent ? undefined : applied,
+      traffic,
       tcpMetrics,
-      emulatorCounters: growth(counters, await emulator?.counters()),
-      settingsChanged: !isDeepStrictEqual(settings, await emulator?.snapshot()),
+      emulatorCounters: growth(counters, countersAfter),
+      switchCounters: await switchGrowth?.(crossedPackets, signal),
+      settingsChanged: !isDeepStrictEqual(settings, settingsAfter),
     };
     return { ...result, reading } as LiveObservation;
   } finally {
@@ -105,16 +115,23 @@ async function observe(path: LivePath, cell: Cell, attempt: number, signal: Abor
 }
 
 export function liveLane(path: LivePath): Lane {
+  let failedLast = false;
+  async function tryCell(cell: Cell, attempt: number, signal: AbortSignal): Promise<LiveObservation> {
+    // What failed may have been switching loss off.
+    if (failedLast) await path.emulator?.setLoss(undefined);
+    return observe(path, cell, attempt, signal);
+  }
   return {
     link: path.link,
     async measure(cell, attempt, signal) {
       const [startedAt, began] = [new Date().toISOString(), performance.now()];
-      const observation = await observe(path, cell, attempt, signal).catch((thrown: Error): Observation => {
+      const observation = await tryCell(cell, attempt, signal).catch((thrown: Error): Observation => {
         const error = thrown.name === "SuppressedError" ? ((thrown as SuppressedError).suppressed as Error) : thrown;
         if (error instanceof EmulatorFault) throw error;
         signal.throwIfAborted();
         return { kind: "failed", error: error.message };
       });
+      failedLast = observation.kind === "failed";
       return { link: path.link, startedAt, wallSeconds: Math.round(performance.now() - began) / 1000, observation };
     },
   };

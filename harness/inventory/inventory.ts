@@ -60,6 +60,6 @@ export const stateFolder = ({ stateDir }: Inventory): string =>
 export function linkResources({ hosts }: Inventory, { name, between, emulator, fallback }: Link): string[] {
   if (!between) return [`link ${name}`];
   const machine = (host: string): string => `host ${hosts[host]!.ssh.replace(/^(ssh:\/\/)?(.*@)?/, "").toLowerCase()}`;
-  const ports = [emulator, fallback].flatMap((config) => (config ? emulatorResources(config) : []));
+  const ports = [emulator, fallback].flatMap((config) => (config ? emulatorResources(config, machine) : []));
   return [...new Set([...between.map(machine), ...ports])];
 }

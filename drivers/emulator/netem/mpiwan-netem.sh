@@ -1,0 +1,178 @@
+#!/bin/bash -p
+# mpiwan-netem INTERFACE: delays and drops the IPv4 packets that come in through one interface, for as long as mpiwan
+# keeps talking on standard input. It runs as root on a user's word, so it takes only numbers and makes no other change.
+#
+#   hold SECONDS                        comes first; the interface is put back after that long a silence
+#   delay US JITTER_US BITS_PER_S LIMIT netem, on an ifb device; a rate of 0 is no limit
+#   loss CYCLE N,N,...                  drop those packets of every CYCLE; `loss 0` drops none
+#   show | count | check | clear        settings, counters, what stands in the way, and putting everything back
+set -u -f
+export PATH=/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C
+umask 077
+readonly PROTOCOL=1 NUMBER='^(0|[1-9][0-9]{0,14})$' POSITIONS='^[0-9]+(,[0-9]+)*$'
+# They join packets, so that one drop would lose many.
+readonly OFFLOADS='tx-tcp-segmentation|generic-segmentation-offload|generic-receive-offload|large-receive-offload|rx-gro-hw'
+
+die() {
+  echo "$*" >&2
+  exit 2
+}
+
+[[ $# = 1 && $1 =~ ^[A-Za-z0-9_][A-Za-z0-9_.-]{0,14}$ ]] || die "usage: mpiwan-netem INTERFACE"
+readonly interface=$1
+[[ -d /sys/class/net/$interface && $interface != lo ]] || die "there is no interface $interface to impair"
+for program in ip tc nft ethtool flock; do
+  command -v $program >/dev/null || die "$program is missing (Debian: apt-get install iproute2 nftables ethtool)"
+done
+
+# The name of our ifb device and of our nftables table.
+readonly name=mpiwan$(<"/sys/class/net/$interface/ifindex")
+# A bridge's packets never reach the IP hooks.
+family=inet
+[[ -d /sys/class/net/$interface/brport ]] && family=bridge
+# While `$undo` exists the interface may be changed; it lists the offloads to switch on again.
+readonly lock=/run/mpiwan-netem/$(stat -Lc %i /proc/self/ns/net)-$interface
+readonly undo=$lock.undo
+mkdir -p /run/mpiwan-netem && exec 9>"$lock" || die "can't write in /run/mpiwan-netem"
+
+offloads_on() {
+  ethtool -k "$interface" | sed -En "s/^\s*($OFFLOADS): on$/\1/p"
+}
+
+switch_offloads() {
+  local state=$1 offload settings=() tries
+  for offload in $(<"$undo"); do
+    case $offload in
+    generic-segmentation-offload) offload=gso ;;
+    generic-receive-offload) offload=gro ;;
+    large-receive-offload) offload=lro ;;
+    esac
+    settings+=("$offload" "$state")
+  done
+  ((${#settings[@]} == 0)) && return
+  ethtool -K "$interface" "${settings[@]}" >/dev/null || return
+  # Some cards restart their link for this.
+  for ((tries = 0; tries < 100; tries++)); do
+    [[ $(<"/sys/class/net/$interface/operstate") = *down ]] || break
+    sleep 0.1
+  done
+}
+
+engage() {
+  [[ -e $undo ]] && return
+  offloads_on >"$undo" && switch_offloads off
+}
+
+stop_delay() {
+  [[ -d /sys/class/net/$name ]] || return 0
+  tc qdisc del dev "$interface" ingress 2>/dev/null
+  ip link del "$name"
+}
+
+do_delay() {
+  (($# == 4)) && numbers "$@" && engage || return
+  (($1 > 0 || $3 > 0)) || {
+    stop_delay
+    return
+  }
+  if [[ ! -d /sys/class/net/$name ]]; then
+    # stop_delay removes the ingress queue, so it must be ours.
+    [[ -z $(tc qdisc show dev "$interface" ingress) ]] || {
+      echo "$interface has someone else's ingress queue"
+      return 1
+    }
+    ip link add name "$name" txqueuelen 100000 up type ifb || return
+    tc qdisc add dev "$interface" ingress &&
+      tc filter add dev "$interface" ingress protocol ip u32 match u32 0 0 action mirred egress redirect dev "$name" || {
+      stop_delay
+      return 1
+    }
+  fi
+  # Every value is given, since netem keeps an omitted one.
+  tc qdisc replace dev "$name" root handle 1: netem limit "$4" delay "$1us" "$2us" rate "$3bit"
+}
+
+do_loss() {
+  numbers "${1-}" && engage || return
+  if (($1 == 0)); then
+    nft flush chain $family "$name" drops 2>/dev/null || ! nft list table $family "$name" &>/dev/null
+    return
+  fi
+  [[ $# = 2 && $2 =~ $POSITIONS ]] || return
+  # One transaction. The rule is new, so its count of packets starts from 0.
+  nft -f - <<RULES
+add table $family $name
+add counter $family $name dropped
+add set $family $name positions { typeof numgen inc mod 2; }
+add chain $family $name drops { type filter hook prerouting priority -500; }
+flush chain $family $name drops
+flush set $family $name positions
+add element $family $name positions { $2 }
+add rule $family $name drops iifname "$interface" meta protocol ip numgen inc mod $1 @positions counter name dropped drop
+RULES
+}
+
+do_show() {
+  printf '%s\n' "qdisc show dev $interface" "filter show dev $interface ingress" "qdisc show dev $name" |
+    tc -batch - 2>/dev/null
+  nft list chain $family "$name" drops 2>/dev/null
+  offloads_on
+}
+
+do_count() {
+  tc -s qdisc show dev "$name" 2>/dev/null | sed -En 's/.*dropped ([0-9]+),.*/queue \1/p'
+  nft list counter $family "$name" dropped 2>/dev/null | sed -En 's/.*packets ([0-9]+) .*/loss \1/p'
+}
+
+do_check() {
+  # Tried in a namespace of its own, which ends with the command.
+  unshare --net tc qdisc add dev lo root netem 2>/dev/null || echo "lacks netem"
+  unshare --net nft add table $family trial 2>/dev/null || echo "lacks nftables-$family"
+  tc qdisc show dev "$interface" | sed -En 's/^qdisc (netem|tbf|htb|hfsc|cake) .*/has \1/p'
+  [[ -d /sys/class/net/$name ]] || tc qdisc show dev "$interface" ingress | sed -En 's/^qdisc (\w+) .*/has \1/p'
+  ethtool -k "$interface" | sed -En "s/^\s*($OFFLOADS): on \[.*/fixed \1/p"
+}
+
+do_clear() {
+  [[ -e $undo ]] || return 0
+  nft delete table $family "$name" 2>/dev/null
+  stop_delay && switch_offloads on && rm "$undo"
+}
+
+numbers() {
+  local word
+  for word; do [[ $word =~ $NUMBER ]] || return; done
+}
+
+# Runs a request in a process group of its own, out of reach of the signals that end a login.
+shielded() {
+  set -m
+  "$@" </dev/null &
+  set +m
+  wait $!
+}
+
+answer() {
+  local output outcome=ok
+  output=$("$@" 2>&1 </dev/null) || outcome=error
+  [[ -z $output && $outcome = error ]] && output="the request is not valid"
+  [[ -z $output ]] || printf '%s\n' "mpiwan-line ${output//$'\n'/$'\n'mpiwan-line }"
+  echo "mpiwan-$outcome"
+}
+
+read -r -t 60 verb silence
+[[ $verb = hold ]] && numbers "$silence" && ((silence >= 1 && silence <= 600)) || die "expected: hold SECONDS"
+# An earlier session whose connection was cut holds on until its own silence is over.
+flock -w $((silence + 5)) 9 || die "another mpiwan-netem is using $interface"
+trap 'trap "" HUP INT TERM PIPE; shielded do_clear >/dev/null 2>&1' EXIT
+trap exit HUP INT TERM PIPE
+echo "mpiwan-line protocol $PROTOCOL"
+answer do_clear
+
+while read -r -t "$silence" -a words; do
+  case ${words[0]-} in
+  '') ;;
+  delay | loss | show | count | check | clear) answer "do_${words[0]}" "${words[@]:1}" ;;
+  *) answer false ;;
+  esac
+done
