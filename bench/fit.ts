@@ -30,14 +30,15 @@ function writeProblem(path: string, rows: number, columns: number, seed: number)
   return { features: matrixFromRows(points), target, seed };
 }
 
-/** As for the peer, a fit of under a second is timed three times, and the best counts. */
+/** As for the peer, a quick fit is repeated for half a second, and the best counts. */
 function fitInProcess(name: MethodName, training: Training, test: Training): { fitSeconds: number; rmse: number } {
   const attempt = () => {
     const start = performance.now();
     return { model: fitModel(METHODS[name], training), seconds: (performance.now() - start) / 1000 };
   };
   const { model, seconds } = attempt();
-  const fitSeconds = seconds < 1 ? Math.min(seconds, attempt().seconds, attempt().seconds) : seconds;
+  let fitSeconds = seconds;
+for (const end = performance.now() + 500; seconds < 1 && performance.now() < end;) fitSeconds = Math.min(fitSeconds, attempt().seconds);
   return { fitSeconds, rmse: rootMeanSquareError(predictModel(model, test.features), test.target) };
 }
 

@@ -27,8 +27,8 @@ with open(out, "wb") as file:
     pickle.dump(model, file)
 
 saved = perf_counter()
-if fit_seconds < 1:
-    fit_seconds = min(fit_seconds, *(timed_fit(x, y)[1] for _ in range(2)))
+while fit_seconds < 1 and perf_counter() < saved + 0.5:
+    fit_seconds = min(fit_seconds, timed_fit(x, y)[1])
 x, y = read(test)
 rmse = ((model.predict(x) - y) ** 2).mean() ** 0.5
 print(json.dumps({"fitSeconds": fit_seconds, "rmse": rmse, "uncountedSeconds": perf_counter() - saved}))

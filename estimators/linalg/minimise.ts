@@ -10,7 +10,7 @@ export interface Search {
   readonly step: number;
   readonly least: number;
   readonly most: number;
-  /** The search ends when x is known this closely, or when the cost is flat to `costTolerance`. */
+  /** The search ends when a parabola through close points promises a move or a gain smaller than these. */
   readonly tolerance: number;
   readonly costTolerance: number;
 }
@@ -41,7 +41,7 @@ export function minimise(cost: (x: number) => number, search: Search): number {
     let move = -(leftSlope + curvature * leftGap) / (2 * curvature);
     const settled = Math.abs(move) < tolerance || curvature * move * move < costTolerance;
     if (!(curvature > 0) || leftGap + rightGap < 2 * tolerance) break;
-    if (settled && Math.max(leftGap, rightGap) < 1.01 * search.step) break;
+    if (settled && Math.max(leftGap, rightGap) < 10 * tolerance) break;
     if (settled || turn % 3 === 2) move = rightGap > leftGap ? GOLDEN * rightGap : -GOLDEN * leftGap;
     const next = probe(best.x + move);
     if (next.cost < best.cost) [left, best, right] = move < 0 ? [left, next, best] : [best, next, right];

@@ -24,6 +24,8 @@ export interface LabelInput {
 export type Input = NumberInput | LabelInput;
 
 const MOST_LABELS = 100;
+/** Each label becomes a column, so a small table can encode to a large matrix. */
+const MOST_ENCODED = { columns: 1000, cells: 20_000_000 };
 
 function columnNamed(columns: Columns, name: string): Column {
   if (!Object.hasOwn(columns, name)) throw new DataError(`expected a column named ${name}, got none`);
@@ -57,7 +59,9 @@ export function encodeNumbers(columns: Columns, name: string, log: boolean): Flo
 export function encode(inputs: readonly Input[], columns: Columns): Matrix {
   const rows = inputs[0] ? columnNamed(columns, inputs[0].name).length : 0;
   const width = inputs.reduce((total, input) => total + inputWidth(input), 0);
-  const data = new Float64Array(rows * width);
+  const mostWidth = Math.min(MOST_ENCODED.columns, Math.floor(MOST_ENCODED.cells / rows));
+if (width > mostWidth) throw new DataError(`expected at most ${mostWidth} features and labels for ${rows} rows, got ${width}`);
+const data = new Float64Array(rows * width);
   let first = 0;
   for (const input of inputs) {
     const column = columnNamed(columns, input.name);

@@ -5,6 +5,9 @@ export class DataError extends Error {
   override readonly name = "DataError";
 }
 
+/** Squares and sums of squares of anything smaller stay finite. */
+export const LARGEST_VALUE = 1e100;
+
 export interface Training {
   readonly features: Matrix;
   readonly target: Float64Array;

@@ -39,7 +39,8 @@ export const linear: Learner<LinearMethod, LinearModel> = {
       const products = gram(centred, length, columns);
       const scales = means.map((mean, column) => {
         const norm = Math.sqrt(products[column * columns + column]!);
-        return norm > 1e-14 * Math.abs(mean) * Math.sqrt(rows) ? 1 / norm : 0;
+        // A column that varies only by rounding, or so little that its slope could overflow, is a constant.
+        return norm > Math.max(1e-14 * Math.abs(mean) * Math.sqrt(rows), 1e-60) ? 1 / norm : 0;
       });
       for (let row = 0; row < columns; row++)
         for (let column = 0; column <= row; column++)

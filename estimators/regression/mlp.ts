@@ -2,7 +2,7 @@ import { seededChance, shuffled } from "../../chance/chance.ts";
 import { rowNumbers } from "../linalg/matrix.ts";
 import { copyIn, withScratch } from "../linalg/simd.ts";
 import { cholesky, solveCholesky } from "../linalg/symmetric.ts";
-import type { Learner } from "./learner.ts";
+import { DataError, type Learner } from "./learner.ts";
 import type { MlpMethod } from "./method.ts";
 import { Network } from "./network.ts";
 import { fitScaling, type Scaling, scoreRow, scoreSample, unscore } from "./scaling.ts";
@@ -16,6 +16,8 @@ export interface MlpModel {
 
 /** Training ends when this many steps together lower the error by less than this share. */
 const PATIENCE = { steps: 5, share: 0.01 };
+/** A step's time grows with the cube of this. */
+const MOST_WEIGHTS = 2048;
 const DAMPING = { first: 0.03, least: 1e-10, most: 1e6 };
 
 /** Levenberg-Marquardt, with the damping rule of Nielsen (1999). Overwrites the weights. */
@@ -56,7 +58,9 @@ export const mlp: Learner<MlpMethod, MlpModel> = {
   fit: (method, training) =>
     withScratch(() => {
       const { rows, columns } = training.features;
-      const scaling = fitScaling(method, training);
+      const mostColumns = Math.floor(MOST_WEIGHTS / method.hiddenUnits) - 2;
+if (columns > mostColumns) throw new DataError(`expected at most ${mostColumns} features and labels for mlp, got ${columns}`);
+const scaling = fitScaling(method, training);
       const chance = seededChance(training.seed, "mlp");
       const sample = scoreSample(scaling, training, shuffled(rowNumbers(rows), chance));
       const unit = (): number[] => [

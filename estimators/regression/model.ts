@@ -1,13 +1,10 @@
 import { type FusedModel, stacking } from "../fusion/stacking.ts";
 import type { Matrix } from "../linalg/matrix.ts";
-import { DataError, type Learner, type Training } from "./learner.ts";
+import { DataError, LARGEST_VALUE, type Learner, type Training } from "./learner.ts";
 import type { Method } from "./method.ts";
 import { single, type SingleModel } from "./single.ts";
 
 export type Model = SingleModel | FusedModel;
-
-/** Squares and sums of squares of anything smaller stay finite. */
-export const LARGEST_VALUE = 1e100;
 
 function checkValues(values: Float64Array, what: string): void {
   for (let index = 0; index < values.length; index++)
