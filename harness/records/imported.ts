@@ -34,3 +34,9 @@ export const importedObservationSchema = z.object({
   measuredLossPercent: z.number().optional(),
 });
 export type ImportedObservation = Readonly<z.infer<typeof importedObservationSchema>>;
+
+/**
+ * Every kind of time is half a round trip, plus the time to send the message. PingPong and osu_latency halve the
+ * round trip themselves. In Sendrecv both ranks send at once, so a call waits for one crossing.
+ */
+export const impliedRttMs = (seconds: number): number => Number((2000 * seconds).toPrecision(12));

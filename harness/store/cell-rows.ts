@@ -1,5 +1,5 @@
 import { cellResults, type CellResult, type Run } from "./read-run.ts";
-import { inPaperOrder, measuredOf, settingOf, timesOf, type Measured, type Setting } from "./rows.ts";
+import { appliedSetting, inPaperOrder, measuredOf, timesOf, type Measured, type Setting } from "./rows.ts";
 
 /** One cell, valid or not, under the names of the exported columns. Censored times count at their lower bounds. */
 export interface CellRow extends Setting, Measured {
@@ -31,7 +31,7 @@ function cellRow({ cell, attempts, valid }: CellResult): CellRow {
   const average = (values: readonly number[]): number | undefined =>
     count === 0 ? undefined : Number((values.reduce((sum, value) => sum + value, 0) / values.length).toPrecision(12));
   return {
-    ...settingOf(cell),
+    ...appliedSetting(cell, attempt?.observation),
     ...measuredOf(cell, attempt?.observation),
     state: valid ? "valid" : attempt ? "invalid" : "unmeasured",
     attempts: attempts.length,

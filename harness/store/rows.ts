@@ -85,12 +85,19 @@ export function measuredLossPercent(cell: Cell, { traffic }: Reading): number | 
 export function measuredOf(cell: Cell, observation: Observation | undefined): Measured {
   const live = observation && "reading" in observation ? observation : undefined;
   const imported = observation?.kind === "imported" ? observation : undefined;
-  const ranks = live && "ranks" in live ? live.ranks : [];
+  const inForce =
+    live?.kind === "site-pair" ? live.trace.congestionControl[0] : live?.ranks[0]?.tcpAfter[0]?.congestionControl;
   return {
     measured_rtt_ms: live ? measuredRttMs(live.reading) : imported?.measuredRttMs,
     measured_loss_percent: live ? measuredLossPercent(cell, live.reading) : imported?.measuredLossPercent,
-    congestion_control: ranks[0]?.tcpAfter[0]?.congestionControl ?? cell.workload.congestionControl,
+    congestion_control: inForce ?? cell.workload.congestionControl,
   };
+}
+
+/** The cell's setting, with the loss rate that was in force where a device could only come near the request. */
+export function appliedSetting(cell: Cell, observation: Observation | undefined): Setting {
+  const applied = observation && "reading" in observation ? observation.reading.appliedLossPercent : undefined;
+  return applied === undefined ? settingOf(cell) : { ...settingOf(cell), loss_percent: applied };
 }
 
 export interface Times {
@@ -107,7 +114,7 @@ export function timesOf(observation: Observation): readonly Times[] {
 export const timeKindOf = ({ workload }: Cell): TimeKind => (workload.kind === "imported" ? workload.timeKind : "call");
 
 function rowsOf(cell: Cell, { observation, link }: Attempt): RepeatRow[] {
-  const setting = settingOf(cell);
+  const setting = appliedSetting(cell, observation);
   const measured = measuredOf(cell, observation);
   return timesOf(observation).map((times, index) => ({
     distribution: setting.distribution,
@@ -133,9 +140,10 @@ function rowsOf(cell: Cell, { observation, link }: Attempt): RepeatRow[] {
 }
 
 function sortKey(cell: Cell): (number | string)[] {
-  const { distribution = "", loss_percent = 0, rtt_ms = 0, message_bytes = 0 } = settingOf(cell);
+  const setting = settingOf(cell);
+  const { distribution = "", loss_percent = 0, rtt_ms = 0, message_bytes = 0 } = setting;
   const law = (LOSS_DISTRIBUTIONS as readonly string[]).indexOf(distribution);
-  return [law, distribution, loss_percent, rtt_ms, message_bytes, cell.replicate, cell.id];
+  return [law, distribution, loss_percent, rtt_ms, message_bytes, describeSetting(setting), cell.replicate, cell.id];
 }
 
 /** The paper's order: by distribution, then loss rate, then RTT. It does not depend on when a cell was measured. */

@@ -29,7 +29,7 @@ export function declare(program: Command): void {
       const run = readRun(name);
       run.damage.forEach(printNote);
       const content = await exportRun(run, { format, per });
-      if (out) writeTextFile(out, content as string);
+      if (out) writeTextFile(out, content);
       else process.stdout.write(content);
     });
 }
