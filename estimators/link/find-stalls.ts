@@ -2,11 +2,12 @@ import { quantileOfSorted } from "../linalg/statistics.ts";
 import type { Exchange, Timings, Trials } from "./trace.ts";
 
 /** TCP takes at least 200 ms to resend a lone packet, and over a round trip to resend one that others follow. */
-const LEAST_STALL_MS = 100;
+const LEAST_STALL_MS = 140;
 /** A queue or a pause delays packets but keeps their order; only a lost one is overtaken. */
 const OVERTAKEN_MS = 30;
 const NEIGHBOURS = 16;
-const QUEUE_MS = 10;
+/** A round trip this far above the least has met a queue. */
+export const QUEUE_MS = 3;
 /** The probe's own queue, if it built one, has drained this long into the calm. */
 const SETTLING_MS = 300;
 
@@ -35,7 +36,7 @@ function lateTrips(trips: readonly Trip[], floorMs: number): Map<Exchange, numbe
   const nearby = leastNearby(trips.map(({ delayMs }) => delayMs));
   const excess = trips.map(({ delayMs }, index) => delayMs - nearby[index]!);
   const jitterMs = 8 * quantileOfSorted(ascending(excess), 0.25);
-  const thresholdMs = Math.max(LEAST_STALL_MS, floorMs / 2, jitterMs || 0);
+  const thresholdMs = Math.max(LEAST_STALL_MS, 0.9 * floorMs, jitterMs || 0);
   const late = new Map<Exchange, number>();
   let soonestLaterMs = Infinity;
   for (let index = trips.length - 1; index >= 0; index--) {
@@ -86,8 +87,13 @@ export function findStalls(exchanges: readonly Exchange[], calmAtMs: number): Ti
   const isStalled = (exchange: Exchange): boolean =>
     exchange.roundTripMs === undefined || lateOutward.has(exchange) || lateHomeward.has(exchange);
   const visible = unhidden(small, isStalled);
-  const nearbyMs = leastNearby(answered.map(({ roundTripMs }) => roundTripMs!));
-  const queued = new Set(answered.filter((_, index) => nearbyMs[index]! > floorMs + QUEUE_MS));
+  // A queue drops a packet when it is full, and then the last one that got in has had to wait.
+  let waitedMs = 0;
+  const queued = new Set<Exchange>();
+  for (const exchange of visible) {
+    if (waitedMs > QUEUE_MS) queued.add(exchange);
+    if (!isStalled(exchange)) waitedMs = exchange.roundTripMs! - floorMs;
+  }
 
   function trialsOf(trips: readonly Trip[], late: Map<Exchange, number>): Trials {
     const trials = trips.map(({ exchange }) => exchange).filter((exchange) => visible.has(exchange));
@@ -111,6 +117,7 @@ export function findStalls(exchanges: readonly Exchange[], calmAtMs: number): Ti
     promptExchanges: prompt.length,
     percentilesMs: Array.from({ length: 101 }, (_, percent) => rounded(quantileOfSorted(sorted, percent / 100))),
     calmMs: prompt.filter(({ sentMs }) => sentMs > calmAtMs + SETTLING_MS).map(({ roundTripMs }) => roundTripMs!),
-    largeMs: connected.flatMap(({ large, roundTripMs }) => (large ? (roundTripMs ?? []) : [])),
+    // The large stream's second message is small too.
+    largeMs: connected.flatMap(({ large, roundTripMs }) => (large ? (roundTripMs ?? []) : [])).slice(1),
   };
 }

@@ -5,7 +5,7 @@
 #define TICKS_PER_SECOND 1e5
 /* Opening all streams at once would be a burst. */
 #define OPENING_SECONDS 0.4
-#define STALL_SECONDS 0.1
+#define STALL_SECONDS 0.14
 /* Near the end the notes thin out, to show the path without the probe's load; then they stop, to let it drain. */
 #define CALM_SLOWDOWN 12
 #define DRAIN_SECONDS 0.2
@@ -67,8 +67,16 @@ static void send_note(int index, double clock) {
   stream->allowed_at += gap;
   stream->due = larger(stream->due, stream->allowed_at);
   stream->sent_at[stream->sent++ % WIDEST_WINDOW] = now();
-  carrier->post_note(index, (struct note){htonl(large && stream->sent > 1 ? LARGE_MESSAGE_BYTES : sizeof(struct note)),
+  carrier->post_note(index, (struct note){htonl(large && stream->sent > 2 ? LARGE_MESSAGE_BYTES : sizeof(struct note)),
                                           htonl(as_ticks(plan.cut - clock)), 0});
+}
+
+/* The large stream's second message is small. What the later ones take beyond it is their time in the bottleneck. */
+static void pace_large(struct stream *stream, double round_trip) {
+  static double small_seconds, least_large_seconds = 1e9;
+  if (stream->answered == 2) small_seconds = round_trip;
+  else least_large_seconds = smaller(least_large_seconds, round_trip);
+  if (stream->answered > 2) stream->due = larger(stream->due, now() + 4 * (least_large_seconds - small_seconds));
 }
 
 static void take_echo(int index, struct note echo) {
@@ -76,9 +84,10 @@ static void take_echo(int index, struct note echo) {
   double clock = now(), sent_at = stream->sent_at[stream->answered++ % WIDEST_WINDOW];
   add_row(index, sent_at, ntohl(echo.echoed_tick), clock);
   /* A stream's first exchange includes its connection. */
-  if (stream->answered == 1 || carrier->is_large(index)) return;
+  if (stream->answered == 1) return;
+  if (carrier->is_large(index)) return pace_large(stream, clock - sent_at);
   note_round_trip(clock - sent_at);
-  if (!stream->draining && clock - sent_at > recent_round_trip() + STALL_SECONDS) {
+  if (!stream->draining && clock - sent_at > recent_round_trip() + larger(STALL_SECONDS, 0.9 * least_round_trip())) {
     stream->stalls++;
     stream->draining = 1;
   }

@@ -1,0 +1,76 @@
+import { type Command, Option } from "commander";
+import { InputError } from "../../records/input-error.ts";
+import { integerFrom, numberFrom } from "../arguments.ts";
+import { interruptSignal } from "../interrupt.ts";
+import { budgetSeconds, cellsText, estimateText } from "../print-estimate.ts";
+import { globalOptions, printNote, printResult } from "../print.ts";
+
+interface Options {
+  readonly from?: string;
+  readonly model?: string;
+  readonly timingOnly?: boolean;
+  readonly members?: boolean;
+  readonly interface?: string;
+  readonly budget?: number;
+  readonly maxMegabytes?: number;
+  readonly transport?: "mpi" | "tcp";
+  readonly port?: number;
+  readonly congestionControl?: string;
+  readonly out?: string;
+}
+
+const PROBING = ["interface", "budget", "maxMegabytes", "transport", "port", "congestionControl", "out"];
+
+async function estimate(first: string | undefined, second: string | undefined, options: Options, command: Command) {
+  const { from, model, timingOnly, members = false, transport, port, congestionControl, out } = options;
+  if (from !== undefined && first === undefined) {
+    const { estimateFrom } = await import("../../site-pair/estimate-from.ts");
+    return printResult(command, estimateFrom(from, { model, timingOnly }), (result) =>
+      "cells" in result ? cellsText(result, members) : estimateText(result, members),
+    );
+  }
+  if (from !== undefined || first === undefined || second === undefined)
+    throw new InputError("Expected either two hosts, or --from with a run or a file.");
+  const signal = interruptSignal();
+  const { estimatePair } = await import("../../site-pair/estimate-pair.ts");
+  const result = await estimatePair(first, second, {
+    model,
+    timingOnly,
+    transport,
+    port,
+    congestionControl,
+    out,
+    signal,
+    inventory: globalOptions(command).inventory,
+    interfaces: options.interface?.split(","),
+    budgetSeconds: options.budget,
+    capMegabytes: options.maxMegabytes,
+    onNotice: printNote,
+  });
+  printResult(command, result, () => estimateText(result, members));
+}
+
+export function declare(program: Command): void {
+  program
+    .command("estimate")
+    .description("estimate the RTT and loss between two hosts in one short probe")
+    .argument("[host-a]", "an inventory's host, or anything that ssh accepts")
+    .argument("[host-b]")
+    .option("--interface <name>", "the interface that joins the hosts; A,B if their names differ")
+    .option("--budget <time>", "how long to probe (default: 20s)", budgetSeconds)
+    .option("--max-megabytes <number>", "put no more than this on the link (default: 0.32 a second)", numberFrom(0.2))
+    .addOption(new Option("--transport <kind>", "(default: mpi if it starts, else tcp)").choices(["mpi", "tcp"]))
+    .option("--port <number>", "for tcp: a port that is open on either host (default: any)", integerFrom(1, 65_535))
+    .option("--congestion-control <name>", "(default: the hosts' own)")
+    .option("--out <run>", "where to store the probe (default: a new folder in runs/)")
+    .addOption(
+      new Option(
+        "--from <run|file>",
+        "read a stored probe, a run, a list of times, or IMB's or OSU's output",
+      ).conflicts(PROBING),
+    )
+    .option("--timing-only", "use times alone, without the sockets' TCP counters")
+    .option("--model <file>", "a model made by calibrate (default: the shipped one)")
+    .option("--members", "show each learner's and each fuser's estimate")
+    .action(estimate);
+}
