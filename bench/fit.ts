@@ -38,7 +38,8 @@ function fitInProcess(name: MethodName, training: Training, test: Training): { f
   };
   const { model, seconds } = attempt();
   let fitSeconds = seconds;
-for (const end = performance.now() + 500; seconds < 1 && performance.now() < end;) fitSeconds = Math.min(fitSeconds, attempt().seconds);
+  for (const end = performance.now() + 500; seconds < 1 && performance.now() < end;)
+    fitSeconds = Math.min(fitSeconds, attempt().seconds);
   return { fitSeconds, rmse: rootMeanSquareError(predictModel(model, test.features), test.target) };
 }
 

@@ -60,8 +60,9 @@ export function encode(inputs: readonly Input[], columns: Columns): Matrix {
   const rows = inputs[0] ? columnNamed(columns, inputs[0].name).length : 0;
   const width = inputs.reduce((total, input) => total + inputWidth(input), 0);
   const mostWidth = Math.min(MOST_ENCODED.columns, Math.floor(MOST_ENCODED.cells / rows));
-if (width > mostWidth) throw new DataError(`expected at most ${mostWidth} features and labels for ${rows} rows, got ${width}`);
-const data = new Float64Array(rows * width);
+  if (width > mostWidth)
+    throw new DataError(`expected at most ${mostWidth} features and labels for ${rows} rows, got ${width}`);
+  const data = new Float64Array(rows * width);
   let first = 0;
   for (const input of inputs) {
     const column = columnNamed(columns, input.name);

@@ -59,8 +59,9 @@ export const mlp: Learner<MlpMethod, MlpModel> = {
     withScratch(() => {
       const { rows, columns } = training.features;
       const mostColumns = Math.floor(MOST_WEIGHTS / method.hiddenUnits) - 2;
-if (columns > mostColumns) throw new DataError(`expected at most ${mostColumns} features and labels for mlp, got ${columns}`);
-const scaling = fitScaling(method, training);
+      if (columns > mostColumns)
+        throw new DataError(`expected at most ${mostColumns} features and labels for mlp, got ${columns}`);
+      const scaling = fitScaling(method, training);
       const chance = seededChance(training.seed, "mlp");
       const sample = scoreSample(scaling, training, shuffled(rowNumbers(rows), chance));
       const unit = (): number[] => [

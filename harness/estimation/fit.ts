@@ -37,7 +37,8 @@ function defaultFeatures(table: Table, target: string, group: string | undefined
     if (/^(measured)?(rttms|losspercent)$/.test(columnKey(target))) return known;
     if (columnKey(target) === "seconds") return ["distribution", "rtt_ms", "loss_percent", ...known.slice(1)];
   }
-  return table.columns.filter((name) => name !== "" && name !== target && name !== group);
+  const isFilled = (column: number): boolean => table.rows.some((cells) => (cells[column] ?? "") !== "");
+  return table.columns.filter((name, column) => !["", target, group].includes(name) && isFilled(column));
 }
 
 /** Fits one method to a table or a run. The model names its columns as the table does. */

@@ -56,11 +56,21 @@ export function numberColumn(table: Table, name: string, rule: NumberRule = {}):
   return values;
 }
 
-/** A column's labels in lower case, so that `CUBIC` and `cubic` are one label. */
+const plainLabel = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .replace(/(?<=\p{L})\.$/u, "");
+
+/** A column's labels in one spelling, so that `CUBIC`, `cubic` and `Cubic.` are one label. */
 export function textColumn(table: Table, name: string, { optional = false } = {}): string[] {
   const column = columnIndex(table, name);
+  const labels = new Map<TableValue, string>();
   return table.rows.map((cells, row) => {
-    const label = String(cells[column] ?? "").toLowerCase();
+    const cell = cells[column];
+    const label = labels.get(cell) ?? labels.set(cell, plainLabel(String(cell ?? ""))).get(cell)!;
     if (label === "" && !optional) throw cellError(table, row, name, "a name");
     return label;
   });

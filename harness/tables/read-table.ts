@@ -57,7 +57,7 @@ function checkSize(text: string, delimiter: string, source: string): void {
 }
 
 const isNote = (cells: readonly string[]): boolean =>
-  cells.every((cell, column) => cell === "" || (column === 0 && cell.startsWith("#")));
+  cells.every((cell, column) => cell === "" || (column === 0 && /^(#|```)/.test(cell)));
 
 /** `expected` names columns that the caller will ask for; they tell the header from titles above it. */
 export function parseTable(content: string, source: string, expected: readonly string[] = []): Table {

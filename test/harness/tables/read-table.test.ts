@@ -27,6 +27,7 @@ const SAVED = {
   "a title and empty rows": 'A, b, c, d, "e\n;;\nlaw;rtt_ms;loss_percent;\n\npoisson;93;0.1;\n;;\nuniform;1.125;20;\n',
   units: "law,rtt_ms,loss_percent\npoisson,93ms,0.1%\nuniform,0.001125 s,20 %\n",
   "joined files": "law,rtt_ms,loss_percent\npoisson,93,0.1\n# next\nlaw,rtt_ms,loss_percent\nuniform,1.125,20\n",
+  "a code fence and stray marks": "```\nlaw,rtt_ms,loss_percent\nPoisson.,93,0.1\nｕniform,1.125,20\n```\n",
   "an index column": ",law,rtt_ms,loss_percent\n0,poisson,93,0.1\n1,uniform,1.125,20\n",
 };
 
