@@ -1,4 +1,5 @@
-// Runs inside the testbed's namespaces: `keeper.js PAIRS MTU`. When it ends, the kernel ends everything else there.
+// Runs inside the testbed's namespaces: `keeper.js PAIRS MTU [DELAY_LINE_PREFIX...]`.
+// When it ends, the kernel ends everything else there.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeSync } from "node:fs";
@@ -17,12 +18,13 @@ process.on("uncaughtException", (error) => {
   process.exit(1);
 });
 
-const [pairCount, mtu] = process.argv.slice(2).map(Number) as [number, number];
+const [pairCount, mtu] = process.argv.slice(2, 4).map(Number) as [number, number];
 const pairs = Array.from({ length: pairCount }, (_, pair) => pair);
 
 // A process of its own, because each fork of this one would stall it; without helper threads, which it would wait for.
 const program = fileURLToPath(new URL("../emulator/delay-line/main.js", import.meta.url));
-const delayLine = spawn(process.execPath, ["--single-threaded-gc", program, String(pairCount), String(mtu)], {
+const node = [process.execPath, "--single-threaded-gc", program, String(pairCount), String(mtu)];
+const delayLine = spawn("env", [...process.argv.slice(4), ...node], {
   stdio: ["inherit", "inherit", "inherit", "pipe"],
 });
 delayLine.on("exit", (code, signal) => {

@@ -10,6 +10,7 @@ import type { LineSettings } from "../emulator/delay-line/messages.ts";
 import type { Emulator } from "../emulator/emulator.ts";
 import type { Host } from "../host/host.ts";
 import { ssh2Host } from "../host/ssh2-host.ts";
+import { reserveCpu } from "./cpus.ts";
 import { HOST_KEY, hostName, READY, sshSocket, USER_KEY, type End } from "./layout.ts";
 import { namespaceFlags, testbedPath, whyNoLocalTestbed } from "./requirements.ts";
 
@@ -48,8 +49,19 @@ export async function startLocalTestbed(pairCount: number, mtu = 1500): Promise<
   if (obstacle) throw new LocalTestbedUnavailable(obstacle);
 
   const keeper = fileURLToPath(import.meta.resolve("#package/dist/drivers/local-testbed/keeper.js"));
+  const cpu = reserveCpu();
   // The shell stays as process 1 to reap orphans, which Node would not.
-  const init = ["sh", "-c", '"$@"; exit', "sh", process.execPath, keeper, String(pairCount), String(mtu)];
+  const init = [
+    "sh",
+    "-c",
+    '"$@"; exit',
+    "sh",
+    process.execPath,
+    keeper,
+    String(pairCount),
+    String(mtu),
+    ...cpu.prefix,
+  ];
   const child = spawn("setpriv", ["--pdeathsig", "KILL", "unshare", ...namespaceFlags(), ...init], {
     env: { PATH: testbedPath(), LD_LIBRARY_PATH: process.env["LD_LIBRARY_PATH"] },
     // Ctrl-C must reach only the harness, which stops the cells in good order.
@@ -59,9 +71,10 @@ export async function startLocalTestbed(pairCount: number, mtu = 1500): Promise<
   child.stderr.on("data", (text: Buffer) => (stderr = (stderr + text.toString()).slice(-2000)));
   child.stdin.on("error", () => {});
   const delayLine = new DelayLineClient((line) => child.stdin.write(line));
-  const closed = once(child, "close").then(() =>
-    delayLine.onEnd(`The local testbed has ended. ${stderr.trim()}`.trim()),
-  );
+  const closed = once(child, "close").then(() => {
+    cpu[Symbol.dispose]();
+    delayLine.onEnd(`The local testbed has ended. ${stderr.trim()}`.trim());
+  });
 
   const lines = createInterface({ input: child.stdout });
   const first = await Promise.race([once(lines, "line"), closed]);

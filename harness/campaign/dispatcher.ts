@@ -7,6 +7,8 @@ import type { ProgressMeter } from "./progress.ts";
 import type { Lane, Testbed } from "./testbed.ts";
 
 const ATTEMPTS_PER_START = 3;
+/** A busy moment on the machine passes, and says nothing about the cell. */
+const ATTEMPTS_UNDER_LOAD = 6;
 /** With the pauses between them, these take over 100 s, which outlasts a host's reboot. */
 const FAILURES_TO_GIVE_UP = 10;
 
@@ -96,7 +98,8 @@ export class Dispatcher {
     const measurement = await lane.measure(cell, task.attempt, this.signal);
     const verdict = measurement.verdict ?? judge(cell, measurement.observation);
     const attempt = { cell: cell.id, attempt: task.attempt, ...measurement, verdict };
-    const last = testbed.lastAttempt?.(cell) ?? task.firstAttempt + ATTEMPTS_PER_START - 1;
+    const allowed = verdict.faults.some(({ check }) => check === "overload") ? ATTEMPTS_UNDER_LOAD : ATTEMPTS_PER_START;
+    const last = testbed.lastAttempt?.(cell) ?? task.firstAttempt + allowed - 1;
     const again = !verdict.valid && task.attempt < last;
     const retry = { ...task, attempt: task.attempt + 1 };
     // After a failure it goes to the back, so that one outage costs a cell only one attempt.

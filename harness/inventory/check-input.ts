@@ -53,7 +53,7 @@ function explain({ path, message }: Issue, root: unknown): string {
   const found = path.reduce((value, key) => (value as Record<PropertyKey, unknown> | null | undefined)?.[key], root);
   if (found === undefined) return `${pathName(path)} is missing; it must be ${message}`;
   // Someone may have typed the secret itself where its variable's name belongs.
-  if (/Env$/.test(String(path.at(-1)))) return `${pathName(path)} must be ${message}`;
+  if (String(path.at(-1)).endsWith("Env")) return `${pathName(path)} must be ${message}`;
   const text = found === null ? "nothing" : typeof found === "number" ? String(found) : JSON.stringify(found);
   const shown = text.replace(/\/\/[^\s"]*@/g, "//…@");
   return `${pathName(path)} must be ${message}, got ${shown.length > 80 ? `${shown.slice(0, 80)}…` : shown}`;

@@ -77,6 +77,9 @@ export function parseYaml<T>(schema: z.ZodType<T>, text: string, file: string): 
   return checkInput(schema, value, (path) => at(offsetOf(document, path)));
 }
 
+/** Text pasted from a web page or a mail has no-break spaces, which look like spaces to everyone but YAML. */
+const withPlainSpacing = (text: string): string => text.replaceAll("\u00A0", " ").replace(/\r\n?/g, "\n");
+
 /** The one reader of campaigns and inventories. */
 export const readYaml = <T>(schema: z.ZodType<T>, file: string): T =>
-  parseYaml(schema, readTextFile(file, MAX_YAML_MEBIBYTES), file);
+  parseYaml(schema, withPlainSpacing(readTextFile(file, MAX_YAML_MEBIBYTES)), file);

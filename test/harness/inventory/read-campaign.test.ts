@@ -20,6 +20,7 @@ function readSaved(content) {
 
 test.each([
   ["CRLF and a BOM", `\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["no-break spaces and bare CRs", CLEAN.replaceAll(" ", "\u00A0").replaceAll("\n", "\r")],
   ["blank lines, a comment and document marks", `# Title\n---\n\n${CLEAN}\n\n---\n`],
   [
     "other letter case",
