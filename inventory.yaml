@@ -1,4 +1,4 @@
-# The hosts and links that campaigns can run on. docs/formats.md lists every key.
+# The hosts and links that campaigns can run on. docs/campaigns.md lists the keys.
 links:
   local: { emulator: { driver: local } }
 

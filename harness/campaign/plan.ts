@@ -10,7 +10,8 @@ import { campaignCells } from "./cells.ts";
 import { expectedSeconds, spreadSeconds } from "./duration.ts";
 
 export const MAX_LANES = 128;
-const LOCAL_LANES_PER_CORE = 24;
+/** The other workloads keep packets flowing all the time, so fewer of them fit. */
+const LOCAL_LANES_PER_CORE = { sendrecv: 24, "site-pair": 6, bulk: 6 };
 /** The CPU time that one local job takes to start and end. */
 const LOCAL_LAUNCH_SECONDS = 0.2;
 /** Connecting to the hosts, building the probe and checking the loss settings. */
@@ -66,7 +67,8 @@ export function planCampaign(source: CampaignSource, options: PlanOptions = {}):
   const campaign = readCampaign(source);
   const inventory = typeof options.inventory === "object" ? options.inventory : readInventory(options.inventory);
   const cells = campaignCells(campaign);
-  const { lanes: localLanes = Math.min(MAX_LANES, LOCAL_LANES_PER_CORE * availableParallelism()) } = options;
+  const { lanes: localLanes = Math.min(MAX_LANES, LOCAL_LANES_PER_CORE[campaign.workload] * availableParallelism()) } =
+    options;
   if (!Number.isInteger(localLanes) || localLanes < 1 || localLanes > MAX_LANES) {
     throw new InputError(`lanes must be a whole number from 1 to ${MAX_LANES}, got ${localLanes}.`);
   }
