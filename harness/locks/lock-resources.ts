@@ -1,8 +1,8 @@
 import { closeSync, constants, fchmodSync, fstatSync, ftruncateSync, openSync, readFileSync, writeSync } from "node:fs";
-import { userInfo } from "node:os";
 import { join } from "node:path";
 import { tryLockFile } from "./lock-file.ts";
 import { sharedFolder } from "./state-folder.ts";
+import { userName } from "./user-name.ts";
 
 const { O_CREAT, O_EXCL, O_NOFOLLOW, O_RDWR } = constants;
 
@@ -41,10 +41,7 @@ export function lockResources(stateDir: string, resources: readonly string[], pu
       if (!stats.isFile() || stats.nlink !== 1) throw new Error(`${file} is not a plain lock file. Remove it.`);
       if (!tryLockFile(descriptor)) throw new ResourceBusy(resource, readFileSync(descriptor, "utf8").slice(0, 300));
       ftruncateSync(descriptor);
-      writeSync(
-        descriptor,
-        `${userInfo().username} (process ${process.pid}, ${purpose}, since ${new Date().toISOString()})`,
-      );
+      writeSync(descriptor, `${userName()} (process ${process.pid}, ${purpose}, since ${new Date().toISOString()})`);
     }
   } catch (error) {
     release();

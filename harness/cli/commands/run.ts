@@ -9,6 +9,7 @@ interface Options {
   readonly link?: string[];
   readonly out?: string;
   readonly lanes?: number;
+  readonly events?: string;
 }
 
 export function declare(program: Command): void {
@@ -19,13 +20,22 @@ export function declare(program: Command): void {
     .option("--link <name>", "the link to measure on; several share the cells", repeated)
     .option("--out <run>", "the run's folder (default: runs/CAMPAIGN-LINK)")
     .option("--lanes <count>", "cells at once on the local testbed (default: 24 a core)", integerFrom(1))
-    .action(async (campaign: string, { link, out, lanes }: Options, command: Command) => {
+    .option("--events <endpoint>", "also publish its events here, such as ipc:///tmp/run.sock")
+    .action(async (campaign: string, { link, out, lanes, events }: Options, command: Command) => {
       const signal = interruptSignal();
-      const { runCampaign } = await import("../../campaign/run-campaign.ts");
+      const { measureCampaign } = await import("../../schedule/measure-campaign.ts");
       const { inventory } = globalOptions(command);
       printRun(
         command,
-        await runCampaign(campaign, { inventory, links: link, out, lanes, signal, onEvent: showProgress() }),
+        await measureCampaign(campaign, {
+          inventory,
+          links: link,
+          out,
+          lanes,
+          events,
+          signal,
+          onEvent: showProgress(),
+        }),
       );
     });
 }
