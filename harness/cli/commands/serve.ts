@@ -12,6 +12,8 @@ export function declare(program: Command): void {
         const { newKeyPair } = await import("../../schedule/events/curve.ts");
         return printResult(command, await newKeyPair(), (keys) => `public ${keys.publicKey}\nsecret ${keys.secretKey}`);
       }
+      // Those who booked a campaign must be able to read its run.
+      process.umask(0o022);
       const signal = interruptSignal();
       const { serve } = await import("../../schedule/service/serve.ts");
       const { eventPrinter } = await import("../schedule/print-events.ts");

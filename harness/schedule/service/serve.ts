@@ -8,6 +8,7 @@ import { inventoryOf, runsFolder, serviceSocket, type ScheduleOptions } from "..
 import { announceService } from "../spool/presence.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { prepareFolders } from "./prepare-folders.ts";
+import { spoolChanges } from "./spool-changes.ts";
 
 const ROUND_MS = 500;
 const COMPLAINTS_REMEMBERED = 10_000;
@@ -67,7 +68,11 @@ export async function serve(options: ServeOptions): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     const woken = new Promise<void>((resolve) => (timer = setTimeout((wake = resolve), ROUND_MS)));
     try {
+      const before = bookings;
       bookings = await dispatcher.attend();
+      for (const booking of spoolChanges(inventory, before, bookings)) {
+        publish({ type: "booking", id: booking.request.id, booking: viewOf(inventory, booking, true) });
+      }
       presence.beat();
     } catch (error) {
       complain((error as Error).message);

@@ -10,7 +10,13 @@ export const inventoryOf = ({ inventory }: ScheduleOptions): Inventory =>
   typeof inventory === "object" ? inventory : readInventory(inventory);
 
 /** The state folder's sticky folders, in which every user makes files. */
-export const SHARED = { locks: "locks", spool: "bookings", durations: "durations", sockets: "events" } as const;
+export const SHARED = {
+  locks: "locks",
+  spool: "bookings",
+  durations: "durations",
+  sockets: "events",
+  undo: "undo",
+} as const;
 
 export const sharedPath = (inventory: Inventory, which: keyof typeof SHARED, name = ""): string =>
   join(stateFolder(inventory), SHARED[which], name);
