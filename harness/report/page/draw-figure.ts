@@ -17,10 +17,10 @@ interface Panel {
 }
 
 /** Gives each panel its place. A row of a grid that is too wide wraps, and the next one starts a new line. */
-function layOutPanels({ data, panels, panelRows }: Figure, width: number) {
+function layOutPanels({ data, panels, panelRows, mostAcross = Infinity }: Figure, width: number) {
   const namesIn = (column?: string): Datum[string][] => (column ? distinct(data.map((row) => row[column])) : []);
   const [across, down] = [namesIn(panels), namesIn(panelRows)];
-  const lines = Math.ceil(across.length / Math.max(1, Math.floor(width / LEAST_PANEL_PX))) || 1;
+  const lines = Math.ceil(across.length / Math.max(1, Math.min(mostAcross, Math.floor(width / LEAST_PANEL_PX)))) || 1;
   const columns = Math.ceil(across.length / lines) || 1;
   const placed = new Map<string, Panel>();
   const panelOf = (row: Datum): Panel => {

@@ -48,6 +48,8 @@ export interface Figure {
   readonly panels?: string;
   /** With `panels`, makes a grid: a row of panels for each value of this column. */
   readonly panelRows?: string;
+  /** At most this many panels go side by side. */
+  readonly mostAcross?: number;
   /** A panel's height over its width; 0.75 by default. */
   readonly aspect?: number;
 }

@@ -1,0 +1,81 @@
+import { mean, quantileOfSorted } from "../linalg/statistics.ts";
+import { holmAdjusted } from "./holm.ts";
+import { pairedDifference, sampleVariance, welchDifference, type MeanDifference } from "./mean-difference.ts";
+
+/** Independent positive values from two sources, under one setting. */
+export interface SamplePair {
+  readonly a: readonly number[];
+  readonly b: readonly number[];
+  /** A ratio within this share of 1 is no difference. */
+  readonly tolerance: number;
+  /** Pairs with one label scatter about alike. */
+  readonly kin: string;
+}
+
+/** Of geometric means, b over a. The rest is null where there are too few values to tell their scatter. */
+export interface Ratio {
+  readonly ratio: number;
+  /** The 95 % interval, for this ratio alone. */
+  readonly low: number | null;
+  readonly high: number | null;
+  readonly pValue: number | null;
+  /** Corrected for every comparison made. */
+  readonly adjustedPValue: number | null;
+  readonly different: boolean;
+}
+
+export const SIGNIFICANCE = 0.05;
+/** With fewer, two like jumps by chance pass for a precise difference. */
+export const FEWEST_IN_GROUP = 4;
+
+interface Tested {
+  readonly logRatio: number;
+  readonly test: MeanDifference | undefined;
+}
+
+function corrected(family: readonly Tested[], families: number): Ratio[] {
+  const adjusted = holmAdjusted(family.flatMap(({ test }) => (test ? [test.pValue] : [])));
+  let next = 0;
+  return family.map(({ logRatio, test }) => {
+    const ratio = Math.exp(logRatio);
+    if (!test) return { ratio, low: null, high: null, pValue: null, adjustedPValue: null, different: false };
+    const adjustedPValue = Math.min(1, families * adjusted[next++]!);
+    const [low, high] = [Math.exp(test.low), Math.exp(test.high)];
+    return { ratio, low, high, pValue: test.pValue, adjustedPValue, different: adjustedPValue <= SIGNIFICANCE };
+  });
+}
+
+/** Where losses are rare, a few replicates can agree closely by luck; the median variance of their kin is a floor. */
+function medianVariances(pairs: readonly SamplePair[]): Map<string, number> {
+  const byKin = new Map<string, number[]>();
+  for (const { a, b, kin } of pairs) {
+    const variances = [a, b].filter(({ length }) => length > 1).map(sampleVariance);
+    if (variances.length > 0) (byKin.get(kin) ?? byKin.set(kin, []).get(kin)!).push(mean(variances));
+  }
+  return new Map([...byKin].map(([kin, each]) => [kin, quantileOfSorted(Float64Array.from(each).sort(), 0.5)]));
+}
+
+/**
+ * Compares in logs: each pair by its own replicates, and each group (a list of pairs' indices) by its pairs' ratios.
+ * Pairs and groups are corrected apart and share the significance, so that many pairs don't drown a few groups.
+ */
+export function compareSamples(
+  samples: readonly SamplePair[],
+  groups: readonly (readonly number[])[],
+): { pairs: Ratio[]; groups: Ratio[] } {
+  const logs = samples.map((pair) => ({ ...pair, a: pair.a.map(Math.log), b: pair.b.map(Math.log) }));
+  const floors = medianVariances(logs);
+  const margins = logs.map(({ tolerance }) => Math.log1p(tolerance));
+  const pairs = logs.map(({ a, b, kin }, index) => ({
+    logRatio: mean(b) - mean(a),
+    test: a.length > 1 && b.length > 1 ? welchDifference(a, b, margins[index]!, floors.get(kin)) : undefined,
+  }));
+  const pooled = groups.map((members) => {
+    const logRatios = members.map((index) => pairs[index]!.logRatio);
+    const margin = mean(members.map((index) => margins[index]!));
+    const test = members.length >= FEWEST_IN_GROUP ? pairedDifference(logRatios, margin) : undefined;
+    return { logRatio: mean(logRatios), test };
+  });
+  const families = [pairs, pooled].filter((family) => family.some(({ test }) => test)).length;
+  return { pairs: corrected(pairs, families), groups: corrected(pooled, families) };
+}
