@@ -16,7 +16,7 @@ export interface EvaluateOptions extends FoldOptions {
   readonly seed?: number | undefined;
 }
 
-const FOLDS = 5;
+export const FOLDS = 5;
 /** One cell to test on, and two for the inner folds. */
 const FEWEST_CELLS = 3;
 const MOST_DISTRIBUTIONS = 100;
