@@ -25,8 +25,8 @@ export interface Ratio {
 }
 
 export const SIGNIFICANCE = 0.05;
-/** With fewer, two like jumps by chance pass for a precise difference. */
-export const FEWEST_IN_GROUP = 4;
+/** In a group of fewer pairs without replicates, like jumps by chance pass for a precise difference. */
+export const FEWEST_UNREPLICATED = 4;
 
 interface Tested {
   readonly logRatio: number;
@@ -56,7 +56,7 @@ function medianVariances(pairs: readonly SamplePair[]): Map<string, number> {
 }
 
 /**
- * Compares in logs: each pair by its own replicates, and each group (a list of pairs' indices) by its pairs' ratios.
+ * Compares in logs: each pair, and each group (a list of pairs' indices), by replicates; a group without them by its pairs' scatter.
  * Pairs and groups are corrected apart and share the significance, so that many pairs don't drown a few groups.
  */
 export function compareSamples(
@@ -65,17 +65,22 @@ export function compareSamples(
 ): { pairs: Ratio[]; groups: Ratio[] } {
   const logs = samples.map((pair) => ({ ...pair, a: pair.a.map(Math.log), b: pair.b.map(Math.log) }));
   const floors = medianVariances(logs);
-  const margins = logs.map(({ tolerance }) => Math.log1p(tolerance));
-  const pairs = logs.map(({ a, b, kin }, index) => ({
-    logRatio: mean(b) - mean(a),
-    test: a.length > 1 && b.length > 1 ? welchDifference(a, b, margins[index]!, floors.get(kin)) : undefined,
+  const strata = logs.map(({ a, b, kin, tolerance }) => ({
+    a,
+    b,
+    leastVariance: floors.get(kin) ?? 0,
+    margin: Math.log1p(tolerance),
   }));
-  const pooled = groups.map((members) => {
-    const logRatios = members.map((index) => pairs[index]!.logRatio);
-    const margin = mean(members.map((index) => margins[index]!));
-    const test = members.length >= FEWEST_IN_GROUP ? pairedDifference(logRatios, margin) : undefined;
-    return { logRatio: mean(logRatios), test };
-  });
+  const tested = (members: typeof strata): Tested => {
+    const logRatios = members.map(({ a, b }) => mean(b) - mean(a));
+    const margin = mean(members.map((member) => member.margin));
+    const logRatio = mean(logRatios);
+    if (members.every(({ a, b }) => a.length > 1 && b.length > 1))
+      return { logRatio, test: welchDifference(members, margin) };
+    return { logRatio, test: members.length >= FEWEST_UNREPLICATED ? pairedDifference(logRatios, margin) : undefined };
+  };
+  const pairs = strata.map((stratum) => tested([stratum]));
+  const pooled = groups.map((members) => tested(members.map((index) => strata[index]!)));
   const families = [pairs, pooled].filter((family) => family.some(({ test }) => test)).length;
   return { pairs: corrected(pairs, families), groups: corrected(pooled, families) };
 }

@@ -9,6 +9,13 @@ export interface MeanDifference {
   readonly pValue: number;
 }
 
+export interface TwoSamples {
+  readonly a: readonly number[];
+  readonly b: readonly number[];
+  /** Neither sample's variance is taken to be under this. */
+  readonly leastVariance: number;
+}
+
 export const sampleVariance = (values: readonly number[]): number =>
   (deviation(values) ** 2 * values.length) / (values.length - 1);
 
@@ -31,15 +38,17 @@ export const pairedDifference = (differences: readonly number[], margin: number)
     margin,
   );
 
-/** Welch's test of b − a; each needs two values. Neither sample's variance is taken to be under `leastVariance`. */
-export function welchDifference(
-  a: readonly number[],
-  b: readonly number[],
-  margin: number,
-  leastVariance = 0,
-): MeanDifference {
-  const share = (values: readonly number[]): number => Math.max(sampleVariance(values), leastVariance) / values.length;
-  const [ofA, ofB] = [share(a), share(b)];
-  const freedom = (ofA + ofB) ** 2 / (ofA ** 2 / (a.length - 1) + ofB ** 2 / (b.length - 1));
-  return judged(mean(b) - mean(a), Math.sqrt(ofA + ofB), Math.floor(freedom + 1e-9) || 1, margin);
+/** Welch's test of the mean of b − a over strata, with Satterthwaite's degrees of freedom. Each sample needs two values. */
+export function welchDifference(strata: readonly TwoSamples[], margin: number): MeanDifference {
+  let [variance, uncertainty] = [0, 0];
+  for (const { a, b, leastVariance } of strata) {
+    for (const values of [a, b]) {
+      const share = Math.max(sampleVariance(values), leastVariance) / values.length;
+      variance += share;
+      uncertainty += share ** 2 / (values.length - 1);
+    }
+  }
+  const difference = mean(strata.map(({ a, b }) => mean(b) - mean(a)));
+  const freedom = Math.floor(variance ** 2 / uncertainty + 1e-9) || 1;
+  return judged(difference, Math.sqrt(variance) / strata.length, freedom, margin);
 }

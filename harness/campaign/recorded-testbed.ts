@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Attempt } from "../records/attempt.ts";
 import type { LinkRecord } from "../records/link-record.ts";
@@ -17,6 +18,8 @@ export function recordedTestbed({ links, attempts }: Recording, speed?: number):
       // By position: a damaged log has gaps in its numbering.
       const recorded = attempts.get(cell.id)?.[attempt - 1];
       if (!recorded) throw new Error(`The recording has no attempt ${attempt} at ${cell.id}.`);
+      // Every lane waits on the one signal.
+      setMaxListeners(0, signal);
       if (speed) await sleep((1000 * recorded.wallSeconds) / speed, undefined, { signal });
       return { ...recorded, attempt };
     },

@@ -12,7 +12,7 @@ export function declare(program: Command): void {
     .option("--out <file.html>", "the page (default: RUN-report.html)")
     .addOption(new Option("--folds <unit>", "as for evaluate (default: rows)").choices(["rows", "cells"]))
     .option("--seed <n>", "as for evaluate (default: 1)", integerFrom(0))
-    .option("--epsilon <share>", "the bound's ε, as a share of the squared range (default: 0.01)", numberFrom(1e-6, 1));
+    .option("--epsilon <share>", "the bound's ε, as a share of the squared range (default: 0.1)", numberFrom(1e-6, 1));
   withPageOptions(report).action(async (run: string, options: ReportOptions, command: Command) => {
     const { reportRun } = await import("../../report/run/report-run.ts");
     const result = await reportRun(run, options);

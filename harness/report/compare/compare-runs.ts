@@ -1,4 +1,4 @@
-import { compareSamples, FEWEST_IN_GROUP, type Ratio } from "../../../estimators/comparison/compare-samples.ts";
+import { compareSamples, type Ratio } from "../../../estimators/comparison/compare-samples.ts";
 import { mean } from "../../../estimators/linalg/statistics.ts";
 import { rowsByValue } from "../../estimation/evaluation.ts";
 import { InputError } from "../../records/input-error.ts";
@@ -62,7 +62,7 @@ function groupsOf(pairs: readonly CellPair[]): { label: string; members: number[
   const groups = GROUPED_BY.flatMap((key) => {
     const values = pairs.map(({ setting }) => setting[key]);
     const found = [...rowsByValue(values, pairs.keys())].filter(
-      ([value, { length }]) => value !== undefined && length >= FEWEST_IN_GROUP && length < pairs.length,
+      ([value, { length }]) => value !== undefined && length > 1 && length < pairs.length,
     );
     if (found.length > MOST_GROUPS_A_SETTING) return [];
     return found.map(([value, members]) => ({ label: describeSetting({ [key]: value }), members }));

@@ -1,4 +1,4 @@
-import { FEWEST_IN_GROUP, type Ratio } from "../../../estimators/comparison/compare-samples.ts";
+import { FEWEST_UNREPLICATED, type Ratio } from "../../../estimators/comparison/compare-samples.ts";
 import type { Figure } from "../page/figure.ts";
 import type { Page, PageTable } from "../page/page.ts";
 import { counted, rounded } from "../wording.ts";
@@ -35,7 +35,7 @@ export function comparisonFindings({ cells, groups, differences, tolerancePercen
   return [
     tallies
       ? `${verdict}: ${tallies} differ by over ${tolerancePercent} %, with a 5 % chance of any false alarm.`
-      : `Nothing could be tested: that takes 2 replicates of a cell in each run, or ${FEWEST_IN_GROUP} cells.`,
+      : `Nothing could be tested: that takes 2 replicates of a cell in each run, or ${FEWEST_UNREPLICATED} cells.`,
     `Over ${counted(cells.length, "cell")}, B takes ${ratio} times as long as A${interval && ` (95 % interval ${interval})`}.`,
     untested > 0
       ? `No interval is given for ${counted(untested, "cell")} without replicates: repeats on one connection are not ` +
@@ -55,7 +55,7 @@ export function comparisonTables({
       name: "groups",
       title: "Groups of cells",
       caption:
-        "The geometric mean of the cells' ratios, with an interval from their scatter. p is corrected by Holm's method.",
+        "The geometric mean of the cells' ratios. The interval is from replicates or, without them, from the cells' scatter. p is corrected by Holm's method.",
       columns: ["group", "cells", ...RATIO_COLUMNS],
       rows: groups.map((group) => [group.label, String(group.cells), ...ratioCells(group)]),
     },

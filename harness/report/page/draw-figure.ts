@@ -8,7 +8,9 @@ import { markOf, seriesOf, type Plotter, type Series } from "./series.ts";
 const PX_PER_MM = 96 / 25.4;
 const LEAST_PANEL_PX = 115;
 const MOST_PANEL_HEIGHT_PX = 260;
-const GAP_PX = 8;
+const GAP_PX = 10;
+/** From the panels' foot to the baseline of the x label. */
+const X_AXIS_PX = 31;
 
 interface Panel {
   readonly title: string;
@@ -62,7 +64,7 @@ export function drawFigure(Plot: Plotter, document: unknown, figure: Figure, wid
   const series = seriesOf(figure);
   const [xValues, yValues] = [valuesOn("x", series, figure), valuesOn("y", series, figure)];
   const bands = figure.y.scale === "band" ? distinct(yValues).map(String) : undefined;
-  const left = bands ? Math.min(width / 2, LINE_PX + 10 + Math.max(0, ...bands.map(textWidth))) : 46;
+  const left = bands ? Math.min(width / 2, LINE_PX + 14 + Math.max(0, ...bands.map(textWidth))) : 52;
   const { columns, rows, used, panelOf } = layOutPanels(figure, width - left);
   const panelWidth = (width - left - GAP_PX * columns) / columns;
   const byAspect = Math.min(MOST_PANEL_HEIGHT_PX, Math.max(60, panelWidth * (figure.aspect ?? 0.75)));
@@ -74,10 +76,10 @@ export function drawFigure(Plot: Plotter, document: unknown, figure: Figure, wid
   const y = scaleOf(figure.y, both ?? yValues, room(panelHeight / 20));
   const legend = drawLegend(series, bands ? 0 : left, width);
   const rowGap = GAP_PX + (figure.panels ? LINE_PX - 2 : 0);
-  const top = legend.height + rowGap - 2;
+  const top = legend.height + rowGap + 1;
   const bottom = top + rows * (panelHeight + rowGap) - rowGap;
-  const note = drawNote(figure.note, bottom + 2 * LINE_PX + 8, width);
-  const height = Math.ceil(bottom + 2 * LINE_PX + 8 + note.height);
+  const note = drawNote(figure.note, bottom + X_AXIS_PX + 6, width);
+  const height = Math.ceil(bottom + X_AXIS_PX + 6 + note.height);
 
   const clip = figure.x.domain || figure.y.domain ? "frame" : undefined;
   const place = { fx: (row: Datum) => panelOf(row).fx, fy: (row: Datum) => panelOf(row).fy, clip };
@@ -92,8 +94,8 @@ export function drawFigure(Plot: Plotter, document: unknown, figure: Figure, wid
     marginBottom: height - bottom,
     x: x.options,
     y: y.options,
-    fx: { axis: null, round: false, paddingOuter: 0, paddingInner: GAP_PX / (panelWidth + GAP_PX) },
-    fy: { axis: null, round: false, paddingOuter: 0, paddingInner: rowGap / (panelHeight + rowGap) },
+    fx: { axis: null, round: false, paddingOuter: 0, paddingInner: columns > 1 ? GAP_PX / (panelWidth + GAP_PX) : 0 },
+    fy: { axis: null, round: false, paddingOuter: 0, paddingInner: rows > 1 ? rowGap / (panelHeight + rowGap) : 0 },
     marks: [
       Plot.axisX(axis(x)),
       Plot.axisY(axis(y)),
@@ -113,7 +115,7 @@ export function drawFigure(Plot: Plotter, document: unknown, figure: Figure, wid
     `<rect width="${width}" height="${height}" fill="#ffffff"/>`,
     // A browser writes no-break spaces by an HTML name that XML lacks.
     ...drawn.map(({ outerHTML }) => outerHTML.replaceAll("&nbsp;", "&#160;").replace(/\p{Cc}/gu, "\uFFFD")),
-    svgText(figure.x.label, (left + width - GAP_PX) / 2, bottom + 2 * LINE_PX + 2),
+    svgText(figure.x.label, (left + width - GAP_PX) / 2, bottom + X_AXIS_PX),
     svgText(figure.y.label, -(top + bottom) / 2, FONT_PX, 'transform="rotate(-90)"'),
     legend.svg,
     note.svg,

@@ -24,6 +24,8 @@ export interface Layer {
   readonly color?: string;
   /** A black layer's legend entry. */
   readonly label?: string;
+  /** Grey in place of black, for what lies behind. */
+  readonly faint?: boolean;
   /** Draws only the rows with these values. */
   readonly where?: Datum;
 }

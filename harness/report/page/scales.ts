@@ -1,4 +1,5 @@
 import type { ScaleOptions } from "@observablehq/plot";
+import { extent } from "../../../estimators/linalg/statistics.ts";
 import { distinct, type Axis, type Datum } from "./figure.ts";
 
 export interface Scale {
@@ -16,6 +17,12 @@ function powerTick(tick: number | string): string {
   return `10${String(Math.round(exponent)).replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"["0123456789-".indexOf(digit)]!)}`;
 }
 
+const FINE_STEPS = [
+  [1, 1.5, 2, 3, 5, 7],
+  [1, 2, 5],
+  [1, 3],
+];
+
 function logTicks(least: number, most: number, room: number): number[] {
   const first = Math.floor(Math.log10(least));
   const powers = Array.from({ length: Math.ceil(Math.log10(most)) - first + 1 }, (_, step) => first + step);
@@ -24,12 +31,8 @@ function logTicks(least: number, most: number, room: number): number[] {
       .filter((power) => power % stride === 0)
       .flatMap((power) => steps.map((step) => Number(`${step}e${power}`)))
       .filter((tick) => tick >= least && tick <= most);
-  const fine = [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3]].map((steps) => within(steps)); // prettier-ignore
+  const fine = FINE_STEPS.map((steps) => within(steps));
   return fine.find((ticks) => ticks.length <= room) ?? within([1], Math.ceil(within([1]).length / room) || 1);
-}
-
-export function extent(values: readonly number[]): [number, number] {
-  return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
 }
 
 /** Lays an axis over its values, with at most about `room` ticks. */
@@ -39,12 +42,12 @@ export function scaleOf(axis: Axis, values: readonly Datum[string][], room: numb
     return { options: { type: "band", domain, padding: 0.25 }, ticks: domain, format: plainTick };
   }
   const numbers = [...values, ...(axis.guides ?? [])].filter((value) => Number.isFinite(value)) as number[];
-  const [least, most] = axis.domain ?? (numbers.length > 0 ? extent(numbers) : [0, 1]);
+  const { least, most } = extent(axis.domain ?? (numbers.length > 0 ? numbers : [0, 1]));
   if (axis.scale !== "log" || most <= 0) {
     const domain = least < most ? [least, most] : [least - 1, most + 1];
     return { options: { type: "linear", domain, inset: 4 }, ticks: axis.ticks ?? room, format: plainTick };
   }
-  const [positive] = least > 0 ? [least] : extent([most, ...numbers.filter((value) => value > 0)]);
+  const positive = least > 0 ? least : extent([most, ...numbers.filter((value) => value > 0)]).least;
   const margin = axis.domain ? 1 : most < 2 * positive ? 1.5 : 1.1;
   const ticks = axis.ticks ?? [...(least > 0 ? [] : [0]), ...logTicks(positive / margin, most * margin, room)];
   const options: ScaleOptions =

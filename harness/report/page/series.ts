@@ -7,6 +7,7 @@ export type Plotter = typeof PlotLibrary;
 /** Okabe and Ito's colours, which stay apart under every common colour blindness; their yellow is too faint on white. */
 const PALETTE = ["#0072b2", "#009e73", "#e69f00", "#d55e00", "#cc79a7", "#56b4e9", "#777777"];
 const INK = "#111111";
+const FAINT_INK = "#aaaaaa";
 
 /** The rows of one layer that share a colour. */
 export interface Series {
@@ -26,7 +27,7 @@ export function seriesOf({ data, layers }: Figure): Series[] {
     const rows = data.filter(
       (row) => row[x] !== undefined && row[y] !== undefined && wanted.every(([key, value]) => row[key] === value),
     );
-    if (!color) return [{ layer, rows, color: INK, label }];
+    if (!color) return [{ layer, rows, color: layer.faint ? FAINT_INK : INK, label }];
     return names.map((name, index) => ({
       layer,
       rows: rows.filter((row) => row[color] === name),

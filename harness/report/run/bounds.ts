@@ -13,8 +13,7 @@ export interface FuserBound extends HeldOutBound {
 }
 
 const FOLDS = 5;
-/** The square of a tenth of the range. */
-export const DEFAULT_EPSILON = 0.01;
+const DEFAULT_EPSILON = 0.1;
 
 /** For each fuser, the confidence that its Δ is within `epsilon`, a share of the target's squared range, of the truth. */
 export function fuserBounds({ heldOut, folds }: Evaluation, epsilon: number = DEFAULT_EPSILON): FuserBound[] {
@@ -38,16 +37,18 @@ export function fuserBounds({ heldOut, folds }: Evaluation, epsilon: number = DE
   );
 }
 
+const percentDown = (share: number): string => `${fixed(Math.min(99.9, Math.floor(1000 * share) / 10), 1)} %`;
+
 export function boundFinding(bounds: readonly FuserBound[]): string {
-  const vacuous = bounds.filter(({ confidence }) => confidence === 0);
-  const [first] = vacuous;
-  if (!first) {
-    const least = Math.min(...bounds.map(({ confidence }) => confidence));
-    return `The distribution-free bound puts each Δ within ε of its true value with a confidence of at least ${fixed(Math.floor(1000 * least) / 10, 1)} %.`;
+  const weakest = bounds.reduce((a, b) => (b.groups < a.groups ? b : a));
+  const { confidence, epsilon, largestDelta, groups, groupsFor90 } = weakest;
+  const within = `within ${rounded((100 * epsilon) / largestDelta)} % of the squared range`;
+  if (confidence > 0) {
+    return `The distribution-free bound puts each fuser's gain, Δ, ${within} of its true value, with a confidence of at least ${percentDown(confidence)}.`;
   }
   return (
-    `The distribution-free bound on Δ is vacuous${vacuous.length < bounds.length ? ` in ${vacuous.length} of ${bounds.length} cases` : ""}: ` +
-    `at this ε, 90 % confidence takes ${counted(first.groupsFor90, "connection")} a distribution, and ${first.distribution} has ${first.groups}.`
+    `The distribution-free bound on a fuser's gain, Δ, is vacuous for a distribution with ${counted(groups, "connection")}: ` +
+    `90 % confidence that Δ is ${within} takes ${counted(groupsFor90, "connection")}.`
   );
 }
 
@@ -60,7 +61,7 @@ export function boundBlocks(bounds: readonly FuserBound[]): Block[] {
     String(bound.groups),
     rounded(bound.delta),
     rounded(bound.epsilon),
-    bound.confidence > 0 ? `${fixed(Math.floor(1000 * bound.confidence) / 10, 1)} %` : "vacuous",
+    bound.confidence > 0 ? percentDown(bound.confidence) : "vacuous",
     rounded(bound.epsilonAt90) + (bound.epsilonAt90 >= bound.largestDelta ? " (vacuous)" : ""),
   ]);
   return [

@@ -19,7 +19,7 @@ export function coverageFinding({ run, cells, repeats }: Subject): string {
     run.damage.length > 0 && `${counted(run.damage.length, "unreadable record")}`,
   ].filter(Boolean);
   return [
-    `The run holds ${counted(repeats.length, "time")} from ${inState("valid")} valid of ${counted(cells.length, "cell")}.`,
+    `The run holds ${counted(repeats.length, "repeat")}, and ${inState("valid")} of its ${counted(cells.length, "cell")} are valid.`,
     gaps.length > 0 && `It is incomplete, with ${gaps.join(" and ")}.`,
     censored + unstarted > 0 &&
       `The budget censored ${counted(censored, "call")}, counted here at a lower bound${unstarted > 0 ? `, and left ${unstarted} unstarted` : ""}.`,

@@ -4,9 +4,7 @@ import type { Evaluation, Target } from "../../estimation/evaluation.ts";
 import type { Axis, Figure } from "../page/figure.ts";
 import { counted, span } from "../wording.ts";
 import { bestMethod, isHighLoss, TARGET_WORDS } from "./estimates.ts";
-import { bandsOf, groupedBy, thinned, thinningNote, type Subject } from "./subject.ts";
-
-const MOST_GRID_VALUES = 30;
+import { bandsOf, groupedBy, MOST_GRID_VALUES, thinned, thinningNote, type Subject } from "./subject.ts";
 
 function estimateRows({ heldOut }: Evaluation, target: Target, method: PaperMethod) {
   return heldOut.flatMap(({ distribution, seconds, actual, predicted }) =>
@@ -69,7 +67,10 @@ export function regressionFigure(subject: Subject, evaluation: Evaluation, targe
   const { name, title, column } = TARGET_WORDS[target];
   const method = bestMethod(evaluation, target);
   const levels = new Map(
-    [...groupedBy(lossRates(evaluation), isHighLoss)].map(([high, rates]) => [high, `${span(rates)} %`]),
+    [...groupedBy(lossRates(evaluation), isHighLoss)].map(([high, rates]) => [
+      high,
+      `${span(rates).replace(" to ", "–")} % loss`,
+    ]),
   );
   const data = thinned(estimateRows(evaluation, target, method), subject).map((row) => ({
     loss: levels.get(isHighLoss(row.loss_percent)),
@@ -90,8 +91,9 @@ export function regressionFigure(subject: Subject, evaluation: Evaluation, targe
     y,
     panelRows: "loss",
     panels: "distribution",
+    aspect: 0.9,
     layers: [
-      { mark: "dots", x: "seconds", y: column, label: `true ${name}` },
+      { mark: "dots", x: "seconds", y: column, faint: true, label: `true ${name}` },
       { mark: "dots", x: "seconds", y: "estimate", color: "series" },
     ],
   };

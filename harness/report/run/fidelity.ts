@@ -20,9 +20,9 @@ export function fidelityFinding(subject: Subject): string {
   const errors = rttErrors(subject).map(({ error_ms }) => error_ms);
   const checks = lossChecks(subject);
   return [
-    errors.length > 0 && `Measured RTT less the request was ${span(errors, (error) => fixed(error, 2))} ms.`,
+    errors.length > 0 && `Measured RTT differed from the request by ${span(errors, (error) => fixed(error, 2))} ms.`,
     checks.length > 0 &&
-      `${checks.filter(({ passed }) => passed).length} of ${counted(checks.length, "check")} of the loss rate by packet train passed.`,
+      `The loss rate passed ${checks.filter(({ passed }) => passed).length} of ${counted(checks.length, "check")} by packet train.`,
   ]
     .filter(Boolean)
     .join(" ");
@@ -84,7 +84,7 @@ function lossBlocks(subject: Subject): Block[] {
     name: "loss-fidelity",
     title: "Measured against requested loss rate",
     caption:
-      "A cell sends too few packets to pin down a low rate, and many drop none; the packet trains are long enough to.",
+      "A cell sends too few packets to pin down a low rate, and many drop none; a packet train is long enough to show it.",
     note: subject.note,
     data: [...cells, ...trains],
     x: { label: "Requested loss rate (%)", scale: "log" },

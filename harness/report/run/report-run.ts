@@ -19,7 +19,7 @@ import { timeFigures } from "./time-figures.ts";
 export interface ReportOptions extends PageOptions, Omit<EvaluateOptions, "maxLossPercent"> {
   /** By default RUN-report.html, in the working folder. */
   readonly out?: string | undefined;
-  /** The bound's ε, as a share of the target's squared range; 0.01 by default. */
+  /** The bound's ε, as a share of the target's squared range; 0.1 by default. */
   readonly epsilon?: number | undefined;
 }
 

@@ -17,6 +17,8 @@ export interface Subject {
   readonly stride: number;
 }
 
+/** Beyond this many values, a setting was sampled, and a line through each of them would be noise. */
+export const MOST_GRID_VALUES = 30;
 const MOST_REPEATS_DRAWN = 20_000;
 const MOST_EXACT_BANDS = 6;
 const BANDS = 4;

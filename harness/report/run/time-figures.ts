@@ -1,11 +1,9 @@
 import type { RepeatRow } from "../../store/rows.ts";
 import type { Axis, Figure, Layer } from "../page/figure.ts";
 import { ascending, formatBytes, stated } from "../wording.ts";
-import { bandsOf, groupedBy, median, thinned, thinningNote, type Subject } from "./subject.ts";
+import { bandsOf, groupedBy, median, MOST_GRID_VALUES, thinned, thinningNote, type Subject } from "./subject.ts";
 
 const MOST_PANELS = 24;
-/** Beyond this many values, a setting was sampled, and a line through its medians would be noise. */
-const MOST_GRID_VALUES = 30;
 const TIME_KIND_NAMES = {
   call: "MPI_Sendrecv",
   "imb-sendrecv": "IMB Sendrecv",
@@ -98,7 +96,7 @@ export function timeFigures(subject: Subject): Figure[] {
       const drawn_at = loss_percent && Number((loss_percent * spread(rtt)).toPrecision(4));
       return { panel, rtt_ms, loss_percent, seconds, censored, rtt: `RTT ${rtt}`, drawn_at };
     }),
-    x: { label: "Loss rate (%)", scale: "log" },
+    x: { label: "Loss rate (%)", scale: "log", ticks: losses.length <= 4 ? losses : undefined },
     aspect: 1.3,
     layers: repeatLayers("drawn_at", "rtt"),
   };

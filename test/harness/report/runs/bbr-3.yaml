@@ -1,0 +1,8 @@
+name: bbr-3
+rttMs: [0, 20, 60]
+lossPercent: [0.1, 1, 5]
+messageBytes: [131072]
+replicates: 5
+congestionControl: [bbr]
+cellBudgetSeconds: 60
+seed: 3
