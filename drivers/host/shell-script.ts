@@ -7,12 +7,13 @@ const LONGEST_LINE = 4096;
 
 /**
  * Leads the command's process group. Closing an SSH channel does not end its process, so the loop that feeds the command
- * ends the group when its own input stops.
+ * ends the group when its own input stops. A killed loop can still take one more byte, so while it reads it holds
+ * standard output open on descriptor 4, and the next command is not sent until that has closed.
  */
-const GUARD = `mark=$1; shift; trap : TERM
+const GUARD = `mark=$1; shift; trap : TERM; exec 4>&1
 { while IFS= read -r line; do case $line in =*) printf %b "\${line#=}";; +*) head -c "\${line#+}";; *) break;; esac; done
-  trap "" TERM; exec >/dev/null 2>&1; kill -s TERM 0; sleep 2; kill -s KILL 0; } |
-{ trap : TERM PIPE; "$@"; echo "$mark $?" >&2; kill -s KILL 0; }`;
+  trap "" TERM; exec >/dev/null 2>&1 4>&-; kill -s TERM 0; sleep 2; kill -s KILL 0; } |
+{ trap : TERM PIPE; "$@" 4>&-; echo "$mark $?" >&2; kill -s KILL 0; }`;
 
 /**
  * Prints the mark on both streams when it is ready, and again after each command. `cat` keeps a straggler's output from
@@ -29,9 +30,9 @@ while echo "$mark." >&3; echo "$mark."; do
 done; exit; }
 `;
 
-/** The empty lines end whatever the last command left unread, and its dying guard may take one of them. */
+/** The first line break ends whatever the last command left unread. */
 export const commandMessage = (mark: string, command: readonly string[]): string =>
-  `\n\n${mark} ${quote(...command).replaceAll("\n", `'"$newline"'`)}\n`;
+  `\n${mark} ${quote(...command).replaceAll("\n", `'"$newline"'`)}\n`;
 
 export const inputMessage = (text: string): string =>
   text.length > LONGEST_LINE
