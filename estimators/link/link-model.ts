@@ -27,7 +27,7 @@ export interface Example extends Setting {
 }
 
 export interface LossEstimator extends FusedEstimator {
-  /** The share of the fuser's correction, from 0 to 1, that did best on held-out links, by weighted least squares. */
+  /** The share of the fuser's correction, from 0 to 1, that held-out links bore out. */
   readonly trust: number;
   /** What the count's interval must be stretched by, in logs, to have held 90 % of held-out links. At least 1. */
   readonly stretch: number;
@@ -61,6 +61,14 @@ function columnsOf(reads: readonly Read[], truth: (example: Example) => number, 
   return Object.fromEntries(Object.keys(rows[0]!).map((name) => [name, rows.map((row) => row[name])])) as Columns;
 }
 
+/** The least-squares slope through the origin, less one standard error, kept from 0 to 1. */
+function provenSlope(x: Float64Array, y: Float64Array): number {
+  const dot = (a: Float64Array, b: Float64Array): number => a.reduce((sum, value, row) => sum + value * b[row]!, 0);
+  const slope = dot(x, y) / dot(x, x);
+  const standardError = Math.sqrt((dot(y, y) / dot(x, x) - slope ** 2) / (x.length - 1));
+  return Math.min(1, Math.max(0, slope - standardError || 0));
+}
+
 function fitLoss(reads: readonly Read[]): LossEstimator {
   const lossy = reads.filter(
     ({ example, reading }) => example.lossPercent > 0 && reading.loss.count.drops >= LEARNT_DROPS && !reading.queue,
@@ -70,9 +78,9 @@ function fitLoss(reads: readonly Read[]): LossEstimator {
   const estimator = fitFused(columns, { features: LOSS_FEATURES, target: "truth", offset: "counted_percent", log });
   const { needed, given } = heldOutCorrections(estimator, columns);
   const intervals = lossy.map(({ reading: { loss } }) => lossInterval(loss.count, loss.dispersion));
-  const weightedSum = (a: Float64Array, b: Float64Array): number =>
-    intervals.reduce((sum, { low, high }, row) => sum + (a[row]! * b[row]!) / Math.log(high / low) ** 2, 0);
-  const trust = Math.min(1, Math.max(0, weightedSum(needed, given) / weightedSum(given, given) || 0));
+  const margins = intervals.map(({ low, high }) => Math.log(high / low));
+  const inMargins = (values: Float64Array): Float64Array => values.map((value, row) => value / margins[row]!);
+  const trust = provenSlope(inMargins(given), inMargins(needed));
   // Normalised conformal scores (Papadopoulos, Gammerman and Vovk 2008): each error over its own count's margin.
   const scores = Float64Array.from(intervals, ({ value, low, high }, row) => {
     const error = needed[row]! - trust * given[row]!;

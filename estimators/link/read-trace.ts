@@ -70,13 +70,14 @@ export function readTrace(trace: ProbeTrace, timingOnly: boolean): TraceReading 
     countersDisagree: offered !== segments,
   };
 
+  if (loss.count.drops < FEW_DROPS) return reading;
   const { unqueued, congested } = splitByQueue(timings, dispersion);
   const outsideQueues = readLoss("timing", unqueued, dispersion);
   const calmIsClear = roundTrip.typicalMs - roundTrip.leastMs <= QUEUE_MS;
   const isOwn = calmIsClear || roundTrip.loadMs > OWN_QUEUE_MS;
   if (congested && isOwn)
     return { ...reading, loss: outsideQueues, queue: { of: "probe", leftOut: true, otherwise: loss.count } };
-  if (congested || (roundTrip.loadMs > OWN_QUEUE_MS && loss.count.drops > 0))
+  if (congested || roundTrip.loadMs > OWN_QUEUE_MS)
     return { ...reading, queue: { of: isOwn ? "probe" : "others", leftOut: false, otherwise: outsideQueues.count } };
   return reading;
 }

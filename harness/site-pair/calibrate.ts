@@ -1,17 +1,17 @@
 import { accessSync, constants } from "node:fs";
-import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
-import { type Example, fitLinkModel, type LinkModel } from "../../estimators/link/link-model.ts";
-import { runCampaign, type RunOptions, type RunResult } from "../campaign/run-campaign.ts";
+import { type Example, fitLinkModel } from "../../estimators/link/link-model.ts";
+import { fitTimeModel } from "../../estimators/link/time-model.ts";
+import type { RunOptions, RunResult } from "../campaign/run-campaign.ts";
 import { blaming } from "../estimation/source.ts";
 import { type CampaignSource, readCampaign } from "../inventory/read-campaign.ts";
 import { InputError } from "../records/input-error.ts";
+import { measureCampaign } from "../schedule/measure-campaign.ts";
 import { cellResults, readRun, type Run } from "../store/read-run.ts";
-import { saveLinkModel } from "./model-file.ts";
-import { settingOf } from "./setting.ts";
+import { repeatRows } from "../store/rows.ts";
+import { saveLinkModel, saveTimeModel } from "./model-file.ts";
+import { hostSetting } from "./host-setting.ts";
 
-/** A probe's 16 ranks take a tenth of a core. */
-const LANES_PER_CORE = 6;
 const LEAST_CELLS = 40;
 
 export interface CalibrateOptions extends Omit<RunOptions, "out"> {
@@ -30,8 +30,9 @@ export interface CalibrateOptions extends Omit<RunOptions, "out"> {
 export interface Calibration {
   readonly model: string;
   readonly run: string;
+  /** What the model estimates from. */
+  readonly reads: "probes" | "execution times";
   readonly links: number;
-  readonly covers: LinkModel["covers"];
 }
 
 /** Each valid site-pair cell whose condition is known. */
@@ -40,19 +41,46 @@ export function examplesOf(run: Run): Example[] {
     if (!condition || valid?.observation.kind !== "site-pair") return [];
     const { trace, reading } = valid.observation;
     const rttMs = Math.max(condition.rttMs, reading.baseRttMs);
-    return { trace, rttMs, lossPercent: condition.loss.percent, ...settingOf(run.manifest, valid) };
+    return { trace, rttMs, lossPercent: condition.loss.percent, ...hostSetting(run.manifest, valid) };
   });
 }
 
-/** Trains the site-pair model on a run that is already measured, and saves it. */
+function calibrateTimes(run: Run, out: string): Calibration {
+  const rows = repeatRows(run).filter(
+    (row) => row.time_kind === "call" && row.rtt_ms !== undefined && row.loss_percent !== undefined,
+  );
+  const sizes = new Set(rows.map((row) => row.message_bytes));
+  if (rows.length === 0)
+    throw new InputError(
+      `${run.folder}: expected valid site-pair or sendrecv cells with a known RTT and loss, got none.`,
+    );
+  if (sizes.size > 1 || sizes.has(undefined))
+    throw new InputError(
+      `${run.folder}: expected calls of one stated message size, got ${[...sizes].join(", ") || "none"}.`,
+    );
+  const calls = rows.map(({ seconds, cell, ...row }) => ({
+    seconds,
+    cell,
+    rttMs: row.rtt_ms!,
+    lossPercent: row.loss_percent!,
+  }));
+  saveTimeModel(
+    out,
+    blaming(run.folder, () => fitTimeModel(calls, rows[0]!.message_bytes!)),
+  );
+  return { model: out, run: run.folder, reads: "execution times", links: new Set(rows.map(({ cell }) => cell)).size };
+}
+
+/** Trains on a run that is already measured: the probe's model, or from Sendrecv cells the paper's estimators. */
 export function calibrateFromRun(nameOrPath: string, out: string): Calibration {
   const run = readRun(nameOrPath);
   const examples = examplesOf(run);
-  if (examples.length === 0)
-    throw new InputError(`${run.folder}: expected valid site-pair cells with a known RTT and loss, got none.`);
-  const model = blaming(run.folder, () => fitLinkModel(examples));
-  saveLinkModel(out, model);
-  return { model: out, run: run.folder, links: model.links, covers: model.covers };
+  if (examples.length === 0) return calibrateTimes(run, out);
+  saveLinkModel(
+    out,
+    blaming(run.folder, () => fitLinkModel(examples)),
+  );
+  return { model: out, run: run.folder, reads: "probes", links: examples.length };
 }
 
 function trainingCampaign({ campaign = "calibration", cells, budgetSeconds, congestionControls }: CalibrateOptions) {
@@ -71,13 +99,13 @@ function trainingCampaign({ campaign = "calibration", cells, budgetSeconds, cong
 
 /** Measures a space-filling campaign and trains the site-pair model on it. An unfinished run gives no model. */
 export async function calibrate(options: CalibrateOptions): Promise<RunResult & { calibration?: Calibration }> {
-  const { out, run, lanes = LANES_PER_CORE * availableParallelism() } = options;
+  const { out, run } = options;
   const campaign = trainingCampaign(options);
   try {
     accessSync(dirname(out), constants.W_OK);
   } catch {
     throw new InputError(`${out}: expected a model's place in a folder that can be written to.`);
   }
-  const result = await runCampaign(campaign, { ...options, lanes: Math.min(lanes, 128), out: run });
+  const result = await measureCampaign(campaign, { ...options, out: run });
   return result.state === "complete" ? { ...result, calibration: calibrateFromRun(result.folder, out) } : result;
 }

@@ -1,21 +1,27 @@
+import { parseBenchmarkOutput } from "../exchange/benchmark-output.ts";
 import { readRun } from "../store/read-run.ts";
 import { isRun } from "../store/run-folder.ts";
-import { numberColumn } from "../tables/columns.ts";
-import { parseTable, TABLE_LIMITS } from "../tables/read-table.ts";
+import { TABLE_LIMITS } from "../tables/read-table.ts";
 import { readTextFile } from "../tables/text-file.ts";
 import type { Estimate } from "./estimate.ts";
+import { estimateFromLoopMeans } from "./from-loop-means.ts";
 import { estimateCells, type ModelOptions, type RunEstimates } from "./from-run.ts";
 import { estimateFromTimes } from "./from-times.ts";
+import { openModels } from "./model-file.ts";
+import { parseTimes } from "./read-times.ts";
 import { isStoredProbe } from "./store-probe.ts";
 
-function readTimes(text: string, path: string): number[] {
-  return [...numberColumn(parseTable(text, path, ["seconds"]), "seconds", { least: 0 })];
+function estimateFromFile(path: string, { model }: ModelOptions): Estimate {
+  const text = readTextFile(path, TABLE_LIMITS.mebibytes);
+  const output = parseBenchmarkOutput(text, path);
+  if (!output) return estimateFromTimes(openModels(model).times(), parseTimes(text, path));
+  const estimate = estimateFromLoopMeans(output.means);
+  return { ...estimate, notes: [...estimate.notes, ...output.notes] };
 }
 
 /** Estimates from a stored probe, a campaign's run (an estimate a cell), a list of times or a benchmark's output. */
 export function estimateFrom(nameOrPath: string, options: ModelOptions = {}): Estimate | RunEstimates {
-  if (!isRun(nameOrPath))
-    return estimateFromTimes(readTimes(readTextFile(nameOrPath, TABLE_LIMITS.mebibytes), nameOrPath));
+  if (!isRun(nameOrPath)) return estimateFromFile(nameOrPath, options);
   const run = readRun(nameOrPath);
   const estimates = estimateCells(run, options);
   if (!isStoredProbe(run.manifest)) return estimates;

@@ -14,7 +14,8 @@ import { congestionControlSchema } from "../records/campaign.ts";
 import { InputError } from "../records/input-error.ts";
 import { defaultRunFolder } from "../store/run-folder.ts";
 import type { Estimate } from "./estimate.ts";
-import { estimateAttempt, type ModelOptions, modelOf } from "./from-run.ts";
+import { estimateAttempt, type ModelOptions } from "./from-run.ts";
+import { openModels } from "./model-file.ts";
 import { MOST_BUDGET_SECONDS } from "./probe-notes.ts";
 import { probePair } from "./probe-pair.ts";
 import { probeRecords, storeProbe } from "./store-probe.ts";
@@ -27,6 +28,8 @@ const settingsSchema = z.object({
   transport: z.enum(["mpi", "tcp"]).optional(),
   /** For plain TCP: a port that is open on either host. */
   port: z.int().min(1).max(65_535).optional(),
+  /** For plain TCP behind NAT: the address at which the first host is reached, and the second. */
+  addresses: z.tuple([z.ipv4(), z.ipv4()]).optional(),
   /** The interface on both hosts, or the first host's and the second's. */
   interfaces: z.array(hostNetworkShape.dataInterface.unwrap()).min(1).max(2).optional(),
   congestionControl: congestionControlSchema.optional(),
@@ -71,24 +74,22 @@ function checkFolder(folder: string): void {
 
 /** Probes the path between two hosts, stores the probe as a run, and estimates the path's RTT and loss. */
 export async function estimatePair(first: string, second: string, options: PairOptions = {}): Promise<PairEstimate> {
-  const { model: source, timingOnly, inventory: listed, out, onNotice, signal: stop, ...rest } = options;
+  const { model, timingOnly, inventory: listed, out, onNotice, signal: stop, ...rest } = options;
   const [notice, signal] = [onNotice ?? ((): void => {}), stop ?? new AbortController().signal];
-  const {
-    budgetSeconds,
-    capMegabytes,
-    transport,
-    port = 0,
-    interfaces,
-    congestionControl,
-  } = checkInput(settingsSchema, rest, () => "estimate");
+  const settings = checkInput(settingsSchema, rest, () => "estimate");
+  const { budgetSeconds, capMegabytes, port = 0, addresses, interfaces, congestionControl } = settings;
+  const transport = settings.transport ?? (addresses && "tcp");
   const inventory = typeof listed === "object" ? listed : readInventory(listed);
   const configs = [hostConfig(inventory, first), hostConfig(inventory, second)] as const;
   if (first === second) throw new InputError(`Expected two different hosts, got ${first} twice.`);
-  if (port && transport === "mpi") throw new InputError("--port is for --transport tcp; MPI chooses its own ports.");
+  if ((port || addresses) && transport === "mpi")
+    throw new InputError("--port and --addresses are for --transport tcp; MPI chooses its own.");
   const [startedAt, beganMs] = [new Date(), performance.now()];
   const folder = out ?? defaultRunFolder(`estimate-${first}-${second}`, startedAt.toISOString());
   checkFolder(folder);
-  const model = modelOf({ model: source });
+  const models = openModels(model);
+  // A model that can't be used must not cost a probe.
+  models.link();
   using _locks = await lockTestbedHosts(inventory, [first, second]);
 
   const statedCap = Math.min(capMegabytes ?? Infinity, fullPaceMegabytes(budgetSeconds));
@@ -101,12 +102,22 @@ export async function estimatePair(first: string, second: string, options: PairO
     const controlled = (end: 0 | 1): Ends[0] => ({ ...ends[end], controlInterfaces: [configs[end].controlInterface!] });
     return configs.every(({ controlInterface }) => controlInterface) ? [controlled(0), controlled(1)] : ends;
   };
-  const orders = { budgetSeconds, capMegabytes, congestionControl, transport, port, beganMs, notice, signal };
+  const orders = {
+    budgetSeconds,
+    capMegabytes,
+    congestionControl,
+    transport,
+    port,
+    addresses,
+    beganMs,
+    notice,
+    signal,
+  };
   const probed = await probePair(prepare, orders);
 
   const workload = { kind: "site-pair", budgetSeconds, capMegabytes, congestionControl, timingOnly } as const;
   const records = probeRecords(workload, probed, startedAt);
-  const estimate = estimateAttempt({ links: [records.link] }, records.cell, records.attempt, { model })!;
+  const estimate = estimateAttempt({ links: [records.link] }, records.cell, records.attempt, { models })!;
   const run = await storeProbe(folder, records).then(
     () => folder,
     (error: Error) => {

@@ -1,18 +1,16 @@
+import type { LoopMean } from "../exchange/benchmark-output.ts";
+import { impliedRttMs } from "../records/imported.ts";
 import type { Estimate } from "./estimate.ts";
-
-/** A benchmark's mean time for one message size, which for a small message is half a round trip. */
-export interface LoopMean {
-  readonly messageBytes: number;
-  readonly seconds: number;
-}
 
 /** A message up to this size is one packet. */
 const SMALL_BYTES = 1024;
 
 /** A stall can only raise a mean, so the least is nearest the path's RTT. */
-export function estimateFromLoopMeans(means: readonly LoopMean[]): Estimate {
+export function estimateFromLoopMeans(means: readonly Pick<LoopMean, "messageBytes" | "seconds">[]): Estimate {
   const small = means.filter(({ messageBytes }) => messageBytes <= SMALL_BYTES);
-  const roundTripsMs = (small.length > 0 ? small : means).map(({ seconds }) => 2000 * seconds).sort((a, b) => a - b);
+  const roundTripsMs = (small.length > 0 ? small : means)
+    .map(({ seconds }) => impliedRttMs(seconds))
+    .sort((a, b) => a - b);
   const [value, middle] = [roundTripsMs[0]!, roundTripsMs[roundTripsMs.length >> 1]!];
   const notes = [
     "Loop means hide the stalls that show loss, so loss is not estimated. On a lossy path the stalls are in the means, " +

@@ -3,7 +3,6 @@ import type { RankTrace, TcpInfo } from "../../drivers/mpi/trace.ts";
 import { missingSegments } from "../../estimators/link/count-loss.ts";
 import type { DropCount } from "../../estimators/link/drop-count.ts";
 import { lossAround } from "../../estimators/link/estimate-link.ts";
-import type { LinkModel } from "../../estimators/link/link-model.ts";
 import { readLoss } from "../../estimators/link/read-trace.ts";
 import type { Attempt } from "../records/attempt.ts";
 import type { Cell } from "../records/cell.ts";
@@ -17,12 +16,12 @@ import type { Estimate } from "./estimate.ts";
 import { estimateFromLoopMeans } from "./from-loop-means.ts";
 import { estimateFromProbe, lossDetail } from "./from-probe.ts";
 import { estimateFromTimes } from "./from-times.ts";
-import { loadLinkModel } from "./model-file.ts";
-import { settingOf } from "./setting.ts";
+import { type Models, openModels } from "./model-file.ts";
+import { hostSetting } from "./host-setting.ts";
 
 export interface ModelOptions {
-  /** A model made by `calibrate`, or its file; by default the shipped one. */
-  readonly model?: string | LinkModel | undefined;
+  /** The file of a model made by `calibrate`; by default the shipped one. */
+  readonly model?: string | undefined;
   /** Leaves the sockets' counters out, as the paper does. */
   readonly timingOnly?: boolean | undefined;
 }
@@ -37,9 +36,6 @@ export interface RunEstimates {
   readonly cells: readonly CellEstimate[];
   readonly notes: readonly string[];
 }
-
-export const modelOf = ({ model }: ModelOptions): LinkModel =>
-  typeof model === "object" ? model : loadLinkModel(model);
 
 function droppedBetween(sender: RankTrace, receiver: RankTrace): DropCount {
   const total = (sockets: readonly TcpInfo[], name: "dataSegmentsOut" | "dataSegmentsIn" | "retransmits"): number =>
@@ -74,18 +70,16 @@ export function estimateAttempt(
   manifest: Pick<Manifest, "links">,
   { workload }: Cell,
   attempt: Attempt,
-  options: { readonly model: LinkModel; readonly timingOnly?: boolean | undefined },
+  options: { readonly models: Models; readonly timingOnly?: boolean | undefined },
 ): Estimate | undefined {
   const { observation } = attempt;
   const fromTimes = (repeats: readonly { seconds: number }[]): Estimate | undefined => {
     if (repeats.length === 0) return undefined;
-    const [times, messageBytes] = [
-      repeats.map(({ seconds }) => seconds),
-      "messageBytes" in workload ? workload.messageBytes : undefined,
-    ];
+    const times = repeats.map(({ seconds }) => seconds);
+    const messageBytes = "messageBytes" in workload ? workload.messageBytes : undefined;
     if (workload.kind === "imported" && workload.timeKind !== "call")
       return estimateFromLoopMeans(times.map((seconds) => ({ seconds, messageBytes: messageBytes ?? Infinity })));
-    const { times: _each, ...estimate } = estimateFromTimes(times, messageBytes);
+    const { times: _each, ...estimate } = estimateFromTimes(options.models.times(), times, messageBytes);
     return estimate;
   };
   if (observation.kind === "imported") return fromTimes(observation.repeats);
@@ -96,14 +90,19 @@ export function estimateAttempt(
   if (observation.kind !== "site-pair" || workload.kind !== "site-pair") return undefined;
   const timingOnly = options.timingOnly ?? workload.timingOnly ?? false;
   const [first, second] = manifest.links.findLast(({ link }) => link === attempt.link)?.hosts ?? [];
-  const estimate = estimateFromProbe(options.model, observation.trace, settingOf(manifest, attempt), timingOnly);
+  const estimate = estimateFromProbe(
+    options.models.link(),
+    observation.trace,
+    hostSetting(manifest, attempt),
+    timingOnly,
+  );
   return { ...estimate, hosts: first && second && [first.name, second.name] };
 }
 
 /** An estimate for each valid cell of a run. */
 export function estimateCells(source: string | Run, options: ModelOptions = {}): RunEstimates {
   const run = typeof source === "string" ? readRun(source) : source;
-  const settled = { model: modelOf(options), timingOnly: options.timingOnly };
+  const settled = { models: openModels(options.model), timingOnly: options.timingOnly };
   const cells = inPaperOrder(cellResults(run)).flatMap(({ cell, valid }) => {
     const estimate = valid && estimateAttempt(run.manifest, cell, valid, settled);
     return estimate ? { cell: cell.id, condition: cell.condition, ...estimate } : [];

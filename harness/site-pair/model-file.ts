@@ -1,18 +1,20 @@
 import { z } from "zod";
 import type { LinkModel } from "../../estimators/link/link-model.ts";
+import type { TimeModel } from "../../estimators/link/time-model.ts";
 import { METHODS } from "../../estimators/regression/method.ts";
 import { parseModelFile, readModelFile } from "../estimation/load-model.ts";
-import { pipelineSchema } from "../estimation/model-schema.ts";
+import { modelSchema, pipelineSchema } from "../estimation/model-schema.ts";
 import { saveModelFile } from "../estimation/save-model.ts";
 import { shippedPath } from "../records/shipped.ts";
 
-const KIND = "site-pair";
+const [LINK_KIND, TIME_KIND] = ["site-pair", "site-pair-times"];
+const MEMBERS = METHODS["gpr-f"].members.length;
 
 const fusedPipeline = pipelineSchema.refine(
-  ({ model }) => model.kind === "fused" && model.members.length === METHODS["gpr-f"].members.length,
+  ({ model }) => model.kind === "fused" && model.members.length === MEMBERS,
   "expected a fuser of the five learners",
 );
-const fused = z.object({ gprFused: fusedPipeline, linearFused: fusedPipeline });
+const fused = z.object({ gprFused: fusedPipeline, linearFuser: modelSchema(MEMBERS) });
 const lossEstimator = fused.extend({ trust: z.number().min(0).max(1), stretch: z.number().min(1) });
 
 const linkModelSchema: z.ZodType<LinkModel> = z.object({
@@ -28,8 +30,29 @@ const linkModelSchema: z.ZodType<LinkModel> = z.object({
   loss: z.object({ counters: lossEstimator, timing: lossEstimator }),
 });
 
-export const saveLinkModel = (path: string, model: LinkModel): void => saveModelFile(path, KIND, model);
+const timeModelSchema: z.ZodType<TimeModel> = z.object({
+  rttMs: fused,
+  lossPercent: fused,
+  messageBytes: z.number(),
+  mostSeconds: z.number(),
+});
 
-/** A model made by `calibrate`; by default the shipped one. */
-export const loadLinkModel = (path = shippedPath("models/site-pair.json.gz")): LinkModel =>
-  parseModelFile(readModelFile(path), KIND, linkModelSchema);
+export const saveLinkModel = (path: string, model: LinkModel): void => saveModelFile(path, LINK_KIND, model);
+export const saveTimeModel = (path: string, model: TimeModel): void => saveModelFile(path, TIME_KIND, model);
+
+export interface Models {
+  /** For a probe. */
+  link(): LinkModel;
+  /** For execution times. */
+  times(): TimeModel;
+}
+
+/** The model in a file made by `calibrate`, or else the shipped ones. Each is checked when it is first needed. */
+export function openModels(path?: string): Models {
+  const file = path === undefined ? undefined : readModelFile(path);
+  const lazily = <T>(kind: string, schema: z.ZodType<T>): (() => T) => {
+    let model: T | undefined;
+    return () => (model ??= parseModelFile(file ?? readModelFile(shippedPath(`models/${kind}.json.gz`)), kind, schema));
+  };
+  return { link: lazily(LINK_KIND, linkModelSchema), times: lazily(TIME_KIND, timeModelSchema) };
+}

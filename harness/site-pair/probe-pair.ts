@@ -8,7 +8,7 @@ import { mpiSchema } from "../../drivers/mpi/mpi-config.ts";
 import { NoEcho } from "../../drivers/mpi/run-echoes.ts";
 import type { ProbeTrace } from "../../estimators/link/trace.ts";
 import { traceProbe } from "../campaign/workloads/site-pair.ts";
-import { mpiStack } from "./setting.ts";
+import { mpiStack } from "./host-setting.ts";
 
 export interface ProbeOrders {
   readonly budgetSeconds: number;
@@ -18,6 +18,8 @@ export interface ProbeOrders {
   readonly transport: Transport | undefined;
   /** For plain TCP; 0 takes any free one. */
   readonly port: number;
+  /** For plain TCP: where each host is dialled, if not at its interface's own address. */
+  readonly addresses: readonly [string, string] | undefined;
   /** When the command began, by `performance.now()`. */
   readonly beganMs: number;
   readonly notice: (message: string) => void;
@@ -46,14 +48,16 @@ const TRIES = 3;
 const firstLine = (error: unknown): string =>
   (error as Error).message.replace(/-{5,}/g, "").replace(/\s+/g, " ").trim().slice(0, 300).replace(/\.$/, "");
 
-function whyNoConnection(job: Job, ends: Ends): string {
+function whyNoConnection(job: Job, ends: Ends, { message }: NoEcho): string {
   const places = job.reported("ready").map(([ready], end) => {
     const { name, dataAddress } = ends[end]!.facts;
-    return ready!.port
-      ? `${name} listened on ${dataAddress}:${ready!.port}`
-      : `${name} can't listen (${ready!.whyNoPort})`;
+    const { port, whyNoPort } = ready!;
+    return port ? `${name} listened on ${dataAddress}:${port}` : `${name} can't listen (${whyNoPort})`;
   });
-  return `Neither host reached the other: ${places.join(", and ")}. Name a TCP port that is open on one of them with --port, or the network that joins them with --interface.`;
+  return (
+    `Neither host reached the other (${message}): ${places.join(", and ")}. Name a TCP port that is open on one of ` +
+    "them with --port, the network that joins them with --interface, or their public addresses with --addresses."
+  );
 }
 
 class Prober {
@@ -71,7 +75,7 @@ class Prober {
   }
 
   async once(ends: Ends, { transport, startSeconds, firstEchoSeconds }: Try): Promise<Probed> {
-    const { budgetSeconds, capMegabytes, congestionControl, port, notice, signal } = this.orders;
+    const { budgetSeconds, capMegabytes, congestionControl, port, addresses, notice, signal } = this.orders;
     const overMpi = transport === "mpi";
     const launcher = overMpi ? chooseLauncher(ends, mpiSchema.parse({})) : launchApart;
     await using job = new Job(ends, {
@@ -87,11 +91,11 @@ class Prober {
     const seconds = this.secondsLeft();
     const trace = await traceProbe(job, {
       plan: planEchoes(seconds, capMegabytes),
-      addresses: overMpi ? undefined : [ends[0].facts.dataAddress, ends[1].facts.dataAddress],
+      addresses: overMpi ? undefined : (addresses ?? [ends[0].facts.dataAddress, ends[1].facts.dataAddress]),
       firstEchoSeconds,
       onFirstEcho: () => notice(`Probing over ${overMpi ? ends[0].facts.mpi : "plain TCP"} for ${seconds} s.`),
     }).catch((error: unknown) => {
-      throw error instanceof NoEcho && !overMpi ? new NoEcho(whyNoConnection(job, ends)) : error;
+      throw error instanceof NoEcho && !overMpi ? new NoEcho(whyNoConnection(job, ends, error)) : error;
     });
     return { ends, transport, trace };
   }

@@ -21,9 +21,8 @@ interface Options {
 
 const MEASURING = ["link", "campaign", "cells", "budget", "congestionControl", "run", "lanes"];
 
-const describe = ({ model, run, links, covers }: Calibration): string =>
-  `${model}: trained on ${links} links of ${run}, with ${covers.congestionControls.join(", ")}, ` +
-  `up to ${covers.mostRttMs} ms and ${covers.mostLossPercent} %. Use it with \`mpiwan estimate --model\`.`;
+const describe = ({ model, run, reads, links }: Calibration): string =>
+  `${model}: a model for ${reads}, trained on ${links} links of ${run}. Use it with \`mpiwan estimate --model\`.`;
 
 export function declare(program: Command): void {
   program

@@ -15,11 +15,12 @@ interface Options {
   readonly maxMegabytes?: number;
   readonly transport?: "mpi" | "tcp";
   readonly port?: number;
+  readonly addresses?: string;
   readonly congestionControl?: string;
   readonly out?: string;
 }
 
-const PROBING = ["interface", "budget", "maxMegabytes", "transport", "port", "congestionControl", "out"];
+const PROBING = ["interface", "budget", "maxMegabytes", "transport", "port", "addresses", "congestionControl", "out"];
 
 async function estimate(first: string | undefined, second: string | undefined, options: Options, command: Command) {
   const { from, model, timingOnly, members = false, transport, port, congestionControl, out } = options;
@@ -43,6 +44,7 @@ async function estimate(first: string | undefined, second: string | undefined, o
     signal,
     inventory: globalOptions(command).inventory,
     interfaces: options.interface?.split(","),
+    addresses: options.addresses?.split(",") as [string, string] | undefined,
     budgetSeconds: options.budget,
     capMegabytes: options.maxMegabytes,
     onNotice: printNote,
@@ -61,6 +63,7 @@ export function declare(program: Command): void {
     .option("--max-megabytes <number>", "put no more than this on the link (default: 0.32 a second)", numberFrom(0.2))
     .addOption(new Option("--transport <kind>", "(default: mpi if it starts, else tcp)").choices(["mpi", "tcp"]))
     .option("--port <number>", "for tcp: a port that is open on either host (default: any)", integerFrom(1, 65_535))
+    .option("--addresses <a,b>", "for tcp behind NAT: the IPv4 addresses at which the hosts reach each other")
     .option("--congestion-control <name>", "(default: the hosts' own)")
     .option("--out <run>", "where to store the probe (default: a new folder in runs/)")
     .addOption(

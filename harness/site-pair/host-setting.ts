@@ -6,7 +6,7 @@ import type { Manifest } from "../records/manifest.ts";
 export const mpiStack = (mpi: string): string => mpi.replace(/\s+v?\d\S*$/, "");
 
 /** What the hosts of an attempt's link were. */
-export function settingOf({ links }: Pick<Manifest, "links">, { link, observation }: Attempt): Setting {
+export function hostSetting({ links }: Pick<Manifest, "links">, { link, observation }: Attempt): Setting {
   const hosts = links.findLast((record) => record.link === link)?.hosts ?? [];
   const overMpi = observation.kind === "site-pair" && observation.transport === "mpi";
   return {
