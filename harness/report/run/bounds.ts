@@ -1,5 +1,6 @@
 import { heldOutBound, type HeldOutBound } from "../../../estimators/bounds/held-out-bound.ts";
 import { FUSERS, MEMBERS } from "../../../estimators/validation/compare-methods.ts";
+import { FOLDS } from "../../estimation/evaluate.ts";
 import { TARGETS, type Evaluation, type Target } from "../../estimation/evaluation.ts";
 import { InputError } from "../../records/input-error.ts";
 import type { Block } from "../page/page.ts";
@@ -12,7 +13,6 @@ export interface FuserBound extends HeldOutBound {
   readonly fuser: (typeof FUSERS)[number];
 }
 
-const FOLDS = 5;
 const DEFAULT_EPSILON = 0.1;
 
 /** For each fuser, the confidence that its Δ is within `epsilon`, a share of the target's squared range, of the truth. */
