@@ -1,7 +1,6 @@
 import type { Inventory } from "../../inventory/inventory.ts";
-import { ResourceBusy } from "../../locks/lock-resources.ts";
 import { viewOf } from "../booking-view.ts";
-import { lockCalendar, tryLock } from "../calendar/calendar-lock.ts";
+import { isUnlocked, lockCalendar } from "../calendar/calendar-lock.ts";
 import { rivalsFor } from "../calendar/claims.ts";
 import { liveEvent, type LiveEvent } from "../events/messages.ts";
 import {
@@ -75,9 +74,11 @@ export class Dispatcher implements AsyncDisposable {
   /** The campaigns that nothing is working on and that may need something done, first come first. */
   private due(bookings: readonly Booking[]): CampaignBooking[] {
     const nowMs = Date.now();
+    const mayStartEarly = ({ request, status }: CampaignBooking): boolean =>
+      status.earliestMs <= nowMs && !this.isMeasuringOn(request.resources);
     return bookings
       .filter((each): each is CampaignBooking => each.status !== undefined && !this.tasks.has(bookingKey(each)))
-      .filter(({ status }) => !status.told && Math.min(status.earliestMs, status.slots[0]!.startMs) <= nowMs)
+      .filter((each) => !each.status.told && (each.status.slots[0]!.startMs <= nowMs || mayStartEarly(each)))
       .sort((a, b) => a.status.slots[0]!.startMs - b.status.slots[0]!.startMs);
   }
 
@@ -101,15 +102,15 @@ export class Dispatcher implements AsyncDisposable {
     return this.launch(running, (signal) => this.measure(running, signal));
   }
 
+  private isMeasuringOn(resources: readonly string[]): boolean {
+    const measuring = [...this.tasks.values()].map(({ booking }) => booking).filter(({ status }) => !hasEnded(status));
+    return rivalsFor(resources, measuring).length > 0;
+  }
+
   /** Whether neither a campaign of ours nor a manual run has any of these. */
   private isFree({ link, resources }: CampaignRequest): boolean {
-    const measuring = [...this.tasks.values()].map(({ booking }) => booking).filter(({ status }) => !hasEnded(status));
-    if (rivalsFor(resources, measuring).length > 0) return false;
     // A lock is a file, so its name comes from the inventory and never from a booking.
-    const lock = tryLock(this.inventory, knownResources(this.inventory, link));
-    if (lock instanceof ResourceBusy) return false;
-    lock[Symbol.dispose]();
-    return true;
+    return !this.isMeasuringOn(resources) && isUnlocked(this.inventory, knownResources(this.inventory, link));
   }
 
   private save(booking: CampaignBooking, status: Status): CampaignBooking {

@@ -3,7 +3,9 @@ import { stateFolder, type Inventory } from "../../inventory/inventory.ts";
 import { tryLockFile } from "../../locks/lock-file.ts";
 import { sharedFolder } from "../../locks/state-folder.ts";
 import { ownUid, userName } from "../../locks/user-name.ts";
+import { CALENDAR, isUnlocked } from "../calendar/calendar-lock.ts";
 import { runsFolder, servicePath, SHARED } from "../spool/places.ts";
+import { knownResources } from "../spool/spool.ts";
 
 const STICKY = 0o1000;
 
@@ -45,6 +47,9 @@ export function prepareFolders(inventory: Inventory): Disposable {
     if (!tryLockFile(lock)) throw new Error(`Another \`mpiwan serve\` is already serving ${state}.`);
     for (const name of Object.values(SHARED)) secureShared(sharedFolder(state, name));
     makePrivate(runsFolder(inventory));
+    // Whoever makes a lock's file can remove it, so the service makes them first.
+    const resources = Object.keys(inventory.links).flatMap((link) => knownResources(inventory, link));
+    for (const resource of [CALENDAR, ...resources]) isUnlocked(inventory, [resource]);
   } catch (error) {
     closeSync(lock);
     throw error;

@@ -10,7 +10,8 @@ import { Dispatcher } from "./dispatcher.ts";
 import { prepareFolders } from "./prepare-folders.ts";
 import { spoolChanges } from "./spool-changes.ts";
 
-const ROUND_MS = 500;
+/** Between rounds. The rest grows with a round's length, so that a full spool takes little CPU from the measurements. */
+const [REST_MS, LONGEST_REST_MS] = [500, 3000];
 const COMPLAINTS_REMEMBERED = 10_000;
 
 export interface ServeOptions extends ScheduleOptions {
@@ -65,8 +66,8 @@ export async function serve(options: ServeOptions): Promise<void> {
   log(`Serving ${stateFolder(inventory)}. Runs: ${runsFolder(inventory)}. Events: ${endpoints.join(", ") || "none"}.`);
 
   while (!signal.aborted) {
-    let timer: NodeJS.Timeout | undefined;
-    const woken = new Promise<void>((resolve) => (timer = setTimeout((wake = resolve), ROUND_MS)));
+    const woken = new Promise<void>((resolve) => (wake = resolve));
+    const beganMs = performance.now();
     try {
       const before = bookings;
       bookings = await dispatcher.attend();
@@ -77,6 +78,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     } catch (error) {
       complain((error as Error).message);
     }
+    const timer = setTimeout(wake, Math.min(LONGEST_REST_MS, Math.max(REST_MS, 10 * (performance.now() - beganMs))));
     await woken;
     clearTimeout(timer);
   }
