@@ -1,18 +1,6 @@
-import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
-import { connect, createServer } from "node:net";
-import { userInfo } from "node:os";
-import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import {
-  CONTROL_INTERFACE,
-  DATA_INTERFACE,
-  ENDS,
-  HOST_KEY,
-  hostName,
-  sshSocket,
-  USER_KEY,
-} from "../drivers/local-testbed/layout.ts";
+import { exposeLogins } from "../drivers/local-testbed/expose-logins.ts";
+import { CONTROL_INTERFACE, DATA_INTERFACE } from "../drivers/local-testbed/layout.ts";
 import { startLocalTestbed } from "../drivers/local-testbed/local-testbed.ts";
 import { scratchFolder } from "./run-cli.ts";
 
@@ -27,38 +15,11 @@ export async function exposedTestbed(pairCount = 1) {
   const testbed = await startLocalTestbed(pairCount);
   onTestFinished(() => testbed[Symbol.asyncDispose]());
   const folder = scratchFolder();
-  const [sshConfig, knownHosts, identityFile] = ["ssh_config", "known_hosts", "key"].map((name) => join(folder, name));
-  const hostKey = readFileSync(testbed.outsidePath(`${HOST_KEY}.pub`), "utf8").trim();
-  writeFileSync(identityFile, readFileSync(testbed.outsidePath(USER_KEY)), { mode: 0o600 });
-
-  const [hosts, ports, connections] = [{}, {}, []];
-  for (let pair = 0; pair < pairCount; pair++) {
-    for (const end of ENDS) {
-      const server = createServer({ noDelay: true }, (client) => {
-        connections.push(client);
-        const sshd = connect(testbed.outsidePath(sshSocket(pair, end)));
-        client
-          .on("error", () => {})
-          .on("close", () => sshd.destroy())
-          .pipe(sshd);
-        sshd.on("error", () => client.destroy()).pipe(client);
-      });
-      await once(server.listen(0, "127.0.0.1"), "listening");
-      onTestFinished(() => void server.close());
-      const name = hostName(pair, end);
-      ports[name] = server.address().port;
-      hosts[name] = {
-        ssh: name,
-        sshConfig,
-        setup: SLEEP,
-        dataInterface: DATA_INTERFACE,
-        controlInterface: CONTROL_INTERFACE,
-      };
-    }
-  }
-  const entries = Object.entries(ports);
-  writeFileSync(knownHosts, entries.map(([, port]) => `[127.0.0.1]:${port} ${hostKey}\n`).join(""));
-  const shared = `HostName 127.0.0.1\nUser ${userInfo().username}\nIdentityFile ${identityFile}\nUserKnownHostsFile ${knownHosts}`;
-  writeFileSync(sshConfig, entries.map(([name, port]) => `Host ${name}\nPort ${port}\n${shared}\n`).join(""));
+  const logins = await exposeLogins(testbed, folder);
+  onTestFinished(() => logins[Symbol.dispose]());
+  const { sshConfig, knownHosts, identityFile, ports, connections } = logins;
+  const network = { dataInterface: DATA_INTERFACE, controlInterface: CONTROL_INTERFACE };
+  const entry = (ssh) => [ssh, { ssh, sshConfig, setup: SLEEP, ...network }];
+  const hosts = Object.fromEntries(Object.keys(ports).map(entry));
   return { testbed, folder, hosts, ports, sshConfig, knownHosts, identityFile, connections };
 }

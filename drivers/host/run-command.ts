@@ -4,6 +4,8 @@ export interface CommandOptions {
   readonly input?: string;
   readonly signal?: AbortSignal | undefined;
   readonly timeoutSeconds?: number;
+  /** What errors call the command; by default, its program's name. */
+  readonly what?: string;
 }
 
 export class CommandFailed extends Error {
@@ -61,7 +63,7 @@ export async function runCommand(
   const fed = input === undefined ? [] : ["sh", "-c", 'head -c "$0" | "$@"', String(Buffer.byteLength(input))];
   await using process = await spawnUnlessAborted(host, [...fed, ...command], signal);
   if (input) process.write(input);
-  const program = command[0]!.split("/").at(-1)!;
+  const program = options.what ?? command[0]!.split("/").at(-1)!;
   const exit = await bounded(process.exited, `${host.name}: ${program}`, timeoutSeconds, signal);
   if (exit.code !== 0) throw new CommandFailed(host, program, exit);
   const lines: string[] = [];

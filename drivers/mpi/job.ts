@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Host, HostProcess } from "../host/host.ts";
 import { bounded, CommandFailed } from "../host/run-command.ts";
 import type { Ends } from "./endpoint.ts";
+import { probeCommand } from "./launcher-shell.ts";
 import type { Launcher } from "./launcher.ts";
 import { reportSchema, type Report, type ReportName } from "./rank-reports.ts";
 
@@ -64,7 +65,11 @@ export class Job implements AsyncDisposable {
     const { pairs, congestionControl, sleepingRanks, lifetimeSeconds, skipRoundTrips, tcpPort } = this.options;
     const name = randomBytes(12).toString("hex");
     const listening = this.ends.map(async ({ host, probe }) => {
-      const relay = await this.spawn(host, [probe, "relay", name, String(Math.ceil(lifetimeSeconds))], this.relays);
+      const relay = await this.spawn(
+        host,
+        probeCommand({ probe }, "relay", name, String(Math.ceil(lifetimeSeconds))),
+        this.relays,
+      );
       if ((await relay.readLine()) === undefined) throw new CommandFailed(host, "the probe", await relay.exited);
       this.listen(host, relay).catch((error: unknown) => this.failure.abort(error));
     });

@@ -1,58 +1,74 @@
 import { posix } from "node:path";
+import type { Endpoint } from "./endpoint.ts";
+import { launchThroughAgent, QUICK_START, withEnvironment, type Environment } from "./launcher-shell.ts";
 import type { Launcher } from "./launcher.ts";
 
-const AGENT_MARK = "MPIWAN-AGENT ";
 /** Never looked up: the harness runs the daemon's command on the second host itself. */
 const PEER = "mpiwan-peer";
 
-const mca = (settings: Readonly<Record<string, string>>): string[] =>
-  Object.entries(settings).flatMap(([name, value]) => ["--mca", name, value]);
+const prefixed = (prefix: string, settings: Environment): Environment =>
+  Object.fromEntries(Object.entries(settings).map(([name, value]) => [prefix + name, value]));
 
-/** mpirun finds its agent on the PATH. A temporary folder of its own takes what a killed daemon would leave in /tmp. */
-const IN_SCRATCH =
-  'PATH=$1:$PATH; shift; TMPDIR=$(mktemp -d) || exit; export TMPDIR; trap : TERM; "$@"; set -- $?; rm -rf "$TMPDIR"; exit $1';
-const inScratch = (probe: string, ...command: string[]): string[] => [
-  "sh",
-  "-c",
-  IN_SCRATCH,
-  "sh",
-  posix.dirname(probe),
-  ...command,
-];
-
-/** Skips the search for GPUs and network cards, which is most of the CPU time of a start. */
-const QUICK_START = [
-  "env",
-  "HWLOC_COMPONENTS=-gl,-opencl,-pci,-linuxio,-x86",
-  "HWLOC_PLUGINS_PATH=/nonexistent",
-  "PMIX_MCA_gds=hash",
-];
-
-export const launchOpenMpi: Launcher = async ({ ends, pairs, commands, spawn }) => {
-  const [first, second] = ends;
-  const ranksOn = (end: 0 | 1): string[] => [
-    ...`-n ${pairs} -H ${end === 0 ? "localhost" : PEER}:${pairs} --wdir / env`.split(" "),
-    `OMPI_MCA_btl_tcp_if_include=${ends[end].facts.dataInterface}`,
-    ...commands[end],
-  ];
-  const settings = mca({
+/** What a rank needs, whichever launcher starts it. */
+export const openMpiEnvironment = ({ facts }: Endpoint): Environment =>
+  prefixed("OMPI_MCA_", {
     // Unless forced, MPI takes InfiniBand or shared memory and misses the emulator without a word.
     pml: "ob1",
     btl: "tcp,self",
-    osc: "^ucx",
+    btl_tcp_if_include: facts.dataInterface,
+    osc: "^ucx,sm,rdma,monitoring",
     coll: "basic,libnbc,self",
-    oob_tcp_if_include: [...new Set(ends.flatMap((end) => end.controlInterfaces))].join(","),
+    // Until its first connection is made, a rank looks at its sockets only once a tick, 10 ms by default.
+    mpi_event_tick_rate: "1",
+  });
+
+const NO_BATCH_SYSTEM = "^slurm,tm,pbs,lsf,gridengine,alps,simulator";
+
+/** Open MPI 4's run time is ORTE. */
+const orte = (agent: string, controlInterfaces: string): Environment =>
+  prefixed("OMPI_MCA_", {
     plm: "rsh",
-    plm_rsh_agent: `${posix.basename(first.probe)} agent`,
+    plm_rsh_agent: agent,
+    ras: NO_BATCH_SYSTEM,
+    oob_tcp_if_include: controlInterfaces,
     if_base_do_not_resolve: "1",
     orte_allowed_exit_without_sync: "1",
+    // Each component that is left out is a library less to load.
+    rmaps: "round_robin",
+    odls: "^pspawn",
+    routed: "^binomial,direct",
+    schizo: "^flux,jsm,slurm",
+    shmem: "^posix,sysv",
+    state: "^tool,novm",
+    rtc: "^hwloc",
+    op: "^avx",
   });
+
+/** Open MPI 5's is PRRTE. */
+const prrte = (agent: string, controlInterfaces: string): Environment =>
+  prefixed("PRTE_MCA_", {
+    plm: "ssh",
+    plm_ssh_agent: agent,
+    ras: NO_BATCH_SYSTEM,
+    prte_if_include: controlInterfaces,
+    prte_do_not_resolve: "1",
+    prte_allowed_exit_without_sync: "1",
+  });
+
+export const launchOpenMpi: Launcher = (launch) => {
+  const { ends, pairs, commands } = launch;
+  const [first] = ends;
+  const ranksOn = (end: 0 | 1): string[] => [
+    ...`-n ${pairs} -H ${end === 0 ? "localhost" : PEER}:${pairs} --wdir /`.split(" "),
+    ...withEnvironment(openMpiEnvironment(ends[end]), commands[end]),
+  ];
+  const runtime = /^Open MPI [1-4]\./.test(first.facts.mpi) ? orte : prrte;
+  const controlInterfaces = [...new Set(ends.flatMap((end) => end.controlInterfaces))].join(",");
+  const environment = {
+    ...QUICK_START,
+    PMIX_MCA_gds: "hash",
+    ...runtime(`${posix.basename(first.probe)} agent`, controlInterfaces),
+  };
   const flags = "--allow-run-as-root --leave-session-attached --bind-to none --stdin none".split(" ");
-  const command = [...QUICK_START, "mpirun", ...flags, ...settings, ...ranksOn(0), ":", ...ranksOn(1)];
-  const mpirun = await spawn(first.host, inScratch(first.probe, ...command));
-  for (let line; (line = await mpirun.readLine()) !== undefined;) {
-    if (!line.startsWith(AGENT_MARK)) continue;
-    await spawn(second.host, inScratch(second.probe, ...QUICK_START, "sh", "-c", line.slice(AGENT_MARK.length)));
-    return;
-  }
+  return launchThroughAgent(launch, environment, [first.starters.mpirun, ...flags, ...ranksOn(0), ":", ...ranksOn(1)]);
 };

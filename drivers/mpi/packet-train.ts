@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { bounded, CommandFailed, runCommand } from "../host/run-command.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { probeCommand } from "./launcher-shell.ts";
 
 /** Long enough for the last packet to cross a link that has no added delay. */
 const DRAIN_MS = 50;
@@ -13,7 +14,7 @@ async function withListener(
   [count, ...rest]: readonly [number, ...number[]],
   signal?: AbortSignal,
 ): Promise<{ sent: string; heard: string }> {
-  await using listener = await to.host.spawn([to.probe, "listen", to.facts.dataAddress, String(count)]);
+  await using listener = await to.host.spawn(probeCommand(to, "listen", to.facts.dataAddress, String(count)));
   const hear = async (): Promise<string> => {
     const line = await bounded(listener.readLine(), `${to.host.name}: listening for packets`, 30, signal);
     if (line === undefined) throw new CommandFailed(to.host, "the probe", await listener.exited);
@@ -21,8 +22,8 @@ async function withListener(
   };
   const { port } = z.object({ port: z.number() }).parse(JSON.parse(await hear()));
   const numbers = [port, count, ...rest].map(String);
-  const command = [from.probe, mode, from.facts.dataAddress, to.facts.dataAddress, ...numbers];
-  const sent = await runCommand(from.host, command, { signal, timeoutSeconds: 300 });
+  const command = probeCommand(from, mode, from.facts.dataAddress, to.facts.dataAddress, ...numbers);
+  const sent = await runCommand(from.host, command, { signal, timeoutSeconds: 300, what: "the probe" });
   if (mode === "train") await sleep(DRAIN_MS);
   listener.write("\n");
   return { sent, heard: await hear() };

@@ -2,6 +2,7 @@ import type { Host } from "../host/host.ts";
 import { runCommand } from "../host/run-command.ts";
 import { buildProbe, type BuiltProbe, type Transport } from "./build-probe.ts";
 import { describeEndpoint, parseProbeFacts, type Endpoint, type Ends } from "./endpoint.ts";
+import { probeCommand } from "./launcher-shell.ts";
 
 export interface PairOptions {
   readonly transport: Transport;
@@ -30,7 +31,7 @@ function knownAddress(side: Side): string | undefined {
 /** The endpoint on the interface by which a host's routes lead to an address. Sends no packet. */
 async function facing(side: Side, address: string, signal: AbortSignal | undefined): Promise<Endpoint> {
   if (side.named) return onOneInterface(side, side.named);
-  const facts = await runCommand(side.host, [side.probe, "facts", address], { signal });
+  const facts = await runCommand(side.host, probeCommand(side, "facts", address), { signal, what: "the probe" });
   const { dataInterface } = parseProbeFacts(facts);
   if (!dataInterface) throw new Error(`${side.host.name} has no route to ${address}. Name one with --interface.`);
   return onOneInterface({ ...side, facts }, dataInterface);
@@ -41,7 +42,7 @@ export async function preparePair(hosts: readonly [Host, Host], options: PairOpt
   const { transport, interfaces, signal } = options;
   const prepare = async (end: 0 | 1): Promise<Side> => {
     const [host, named] = [hosts[end], interfaces?.[end]];
-    return { host, named, ...(await buildProbe(host, transport, named ?? "", signal)) };
+    return { host, named, ...(await buildProbe(host, { transport, dataInterface: named ?? "" }, signal)) };
   };
   const sides = await Promise.all([prepare(0), prepare(1)]);
   const known = [sides[1], sides[0]].sort((a, b) => Number(!a.named) - Number(!b.named)).find(knownAddress);

@@ -21,8 +21,9 @@ export async function openLocalLink(
   const { pairs } = releases.use(await startLocalTestbed(Math.min(lanes, opening.cells.length), mtu));
   // The pairs share one file system and one delay line, so what holds for the first holds for all.
   const { hosts, emulator } = pairs[0]!;
-  const first = await prepareEndpoint(hosts[0], NETWORK, opening.signal);
-  const ends: Ends = [first, await prepareEndpoint(hosts[1], NETWORK, opening.signal)];
+  const network = { ...NETWORK, launcher: mpi.launcher };
+  const first = await prepareEndpoint(hosts[0], network, opening.signal);
+  const ends: Ends = [first, await prepareEndpoint(hosts[1], network, opening.signal)];
   const launcher = chooseLauncher(ends, mpi);
   // Only Open MPI's ranks can be made to sleep, and spinning ones would disturb each other.
   const usable = first.facts.mpi.startsWith("Open MPI") ? pairs : pairs.slice(0, 1);

@@ -5,6 +5,9 @@
 #include <linux/sockios.h>
 #include <sys/ioctl.h>
 #include <sys/utsname.h>
+#ifndef NO_MPI
+#include <mpi.h>
+#endif
 
 static const char *const tcp_settings[] = {
     "tcp_congestion_control", "tcp_allowed_congestion_control", "tcp_no_metrics_save", "tcp_slow_start_after_idle",
@@ -77,6 +80,17 @@ static void print_interfaces(const char *wanted) {
   print_interface(name);
 }
 
+/* The first line of what the library says of itself, which it does without MPI_Init. */
+static void print_library(void) {
+#ifdef NO_MPI
+  fputs("none", stdout);
+#else
+  char text[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+  MPI_Get_library_version(text, &(int){0});
+  for (char *at = text; *at && *at != '\n'; at++) putchar(*at < ' ' || *at == '"' || *at == '\\' ? ' ' : *at);
+#endif
+}
+
 /* facts INTERFACE|PEER_ADDRESS */
 int facts_main(char **argv) {
   struct utsname system;
@@ -84,7 +98,9 @@ int facts_main(char **argv) {
   uname(&system);
   sscanf(getenv("SSH_CONNECTION") ?: "", "%*s %*s %45[0-9a-f.:]", ssh_address);
   printf("{\"hostname\":\"%s\",\"kernel\":\"%s %s %s\",", system.nodename, system.sysname, system.release, system.machine);
-  printf("\"sshAddress\":\"%s\",", ssh_address);
+  printf("\"sshAddress\":\"%s\",\"mpi\":\"", ssh_address);
+  print_library();
+  fputs("\",", stdout);
   print_interfaces(argv[0]);
   fputs(",\"tcp\":{", stdout);
   print_tcp_settings();

@@ -85,7 +85,11 @@ export const openLink = (inventory: Inventory, link: Link, options: LinkOptions)
 export function prepareEnds(opened: OpenLink, signal?: AbortSignal): Promise<Ends> {
   const prepare = (name: string): Promise<Endpoint> => {
     const config = opened.inventory.hosts[name]!;
-    return prepareEndpoint(opened.host(name), { ...config, dataInterface: config.dataInterface! }, signal);
+    return prepareEndpoint(
+      opened.host(name),
+      { ...config, dataInterface: config.dataInterface!, launcher: opened.link.mpi.launcher },
+      signal,
+    );
   };
   return Promise.all([prepare(opened.between[0]), prepare(opened.between[1])]);
 }
