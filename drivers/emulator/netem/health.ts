@@ -5,7 +5,7 @@ export function finding(site: string, line: string): Finding {
   const [kind, what] = line.split(" ");
   if (kind === "has") {
     const fix = "Remove it with `tc qdisc del`, or use another interface.";
-    return { severity: "fault", message: `${site} already has a ${what} queue.`, fix };
+    return { severity: "fault", message: `${site} already has a queue of the kind ${what}.`, fix };
   }
   if (kind === "fixed") {
     const message = `${site} can't switch ${what} off, so one drop may lose several packets.`;

@@ -9,7 +9,7 @@
 set -u -f
 export PATH=/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C
 umask 077
-readonly PROTOCOL=1 NUMBER='^(0|[1-9][0-9]{0,14})$' POSITIONS='^[0-9]+(,[0-9]+)*$'
+readonly PROTOCOL=1 NUMBER='^(0|[1-9][0-9]{0,14})$'
 # They join packets, so that one drop would lose many.
 readonly OFFLOADS='tx-tcp-segmentation|generic-segmentation-offload|generic-receive-offload|large-receive-offload|rx-gro-hw'
 
@@ -30,13 +30,21 @@ readonly name=mpiwan$(<"/sys/class/net/$interface/ifindex")
 # A bridge's packets never reach the IP hooks.
 family=inet
 [[ -d /sys/class/net/$interface/brport ]] && family=bridge
-# While `$undo` exists the interface may be changed; it lists the offloads to switch on again.
 readonly lock=/run/mpiwan-netem/$(stat -Lc %i /proc/self/ns/net)-$interface
+# While this exists the interface may be changed. It lists the offloads to switch on again.
 readonly undo=$lock.undo
+# Exists once the nftables table does.
+readonly dropping=$lock.dropping
 mkdir -p /run/mpiwan-netem && exec 9>"$lock" || die "can't write in /run/mpiwan-netem"
 
-offloads_on() {
-  ethtool -k "$interface" | sed -En "s/^\s*($OFFLOADS): on$/\1/p"
+# Prints the offloads whose state matches a pattern.
+offloads() {
+  local features line
+  features=$(ethtool -k "$interface") || return
+  while read -r line; do
+    [[ $line =~ ^($OFFLOADS):\ $1$ ]] && echo "${BASH_REMATCH[1]}"
+  done <<<"$features"
+  return 0
 }
 
 switch_offloads() {
@@ -60,7 +68,7 @@ switch_offloads() {
 
 engage() {
   [[ -e $undo ]] && return
-  offloads_on >"$undo" && switch_offloads off
+  offloads on >"$undo" && switch_offloads off
 }
 
 stop_delay() {
@@ -93,14 +101,13 @@ do_delay() {
 }
 
 do_loss() {
-  numbers "${1-}" && engage || return
+  [[ $* = 0 || $# = 2 && $2 != *[!0-9,]* ]] && numbers "$1" && engage || return
   if (($1 == 0)); then
-    nft flush chain $family "$name" drops 2>/dev/null || ! nft list table $family "$name" &>/dev/null
+    [[ ! -e $dropping ]] || nft flush chain $family "$name" drops
     return
   fi
-  [[ $# = 2 && $2 =~ $POSITIONS ]] || return
   # One transaction. The rule is new, so its count of packets starts from 0.
-  nft -f - <<RULES
+  nft -f - <<RULES && : >"$dropping"
 add table $family $name
 add counter $family $name dropped
 add set $family $name positions { typeof numgen inc mod 2; }
@@ -113,30 +120,35 @@ RULES
 }
 
 do_show() {
-  printf '%s\n' "qdisc show dev $interface" "filter show dev $interface ingress" "qdisc show dev $name" |
-    tc -batch - 2>/dev/null
-  nft list chain $family "$name" drops 2>/dev/null
-  offloads_on
+  tc -batch - 2>/dev/null <<REQUESTS
+qdisc show dev $interface
+filter show dev $interface ingress
+qdisc show dev $name
+REQUESTS
+  [[ -e $dropping ]] && nft list chain $family "$name" drops
+  offloads on
 }
 
 do_count() {
-  tc -s qdisc show dev "$name" 2>/dev/null | sed -En 's/.*dropped ([0-9]+),.*/queue \1/p'
-  nft list counter $family "$name" dropped 2>/dev/null | sed -En 's/.*packets ([0-9]+) .*/loss \1/p'
+  [[ -d /sys/class/net/$name && $(tc -s qdisc show dev "$name") =~ dropped\ ([0-9]+) ]] && echo "queue ${BASH_REMATCH[1]}"
+  [[ -e $dropping && $(nft list counter $family "$name" dropped) =~ packets\ ([0-9]+) ]] && echo "loss ${BASH_REMATCH[1]}"
+  return 0
 }
 
 do_check() {
   # Tried in a namespace of its own, which ends with the command.
   unshare --net tc qdisc add dev lo root netem 2>/dev/null || echo "lacks netem"
   unshare --net nft add table $family trial 2>/dev/null || echo "lacks nftables-$family"
-  tc qdisc show dev "$interface" | sed -En 's/^qdisc (netem|tbf|htb|hfsc|cake) .*/has \1/p'
-  [[ -d /sys/class/net/$name ]] || tc qdisc show dev "$interface" ingress | sed -En 's/^qdisc (\w+) .*/has \1/p'
-  ethtool -k "$interface" | sed -En "s/^\s*($OFFLOADS): on \[.*/fixed \1/p"
+  local offload queues='netem|tbf|htb|hfsc|cake'
+  [[ -d /sys/class/net/$name ]] || queues+='|ingress|clsact'
+  [[ $(tc qdisc show dev "$interface") =~ qdisc\ ($queues)\  ]] && echo "has ${BASH_REMATCH[1]}"
+  for offload in $(offloads 'on \[.*'); do echo "fixed $offload"; done
 }
 
 do_clear() {
   [[ -e $undo ]] || return 0
   nft delete table $family "$name" 2>/dev/null
-  stop_delay && switch_offloads on && rm "$undo"
+  stop_delay && switch_offloads on && rm -f "$dropping" "$undo"
 }
 
 numbers() {

@@ -1,11 +1,11 @@
 import { createHash, randomBytes } from "node:crypto";
 import * as fs from "node:fs";
-import { userInfo } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
 import { conditionSchema } from "../../../drivers/emulator/condition.ts";
 import type { Leftover } from "../../../drivers/emulator/device.ts";
 import { sharedFolder } from "../../locks/state-folder.ts";
+import { userName } from "../../locks/user-name.ts";
 
 const { O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = fs.constants;
 const MOST_BYTES = 65_536;
@@ -27,6 +27,9 @@ export interface FoundRecord {
   /** Undefined if the file is no valid record for this device. */
   readonly leftover: (Leftover & { readonly user: string; readonly since: string }) | undefined;
 }
+
+/** Our own first, so that no other can pre-empt them; then the newest. */
+const precedence = ({ leftover }: FoundRecord): string => `${leftover?.trusted ? 1 : 0} ${leftover?.since}`;
 
 const isOurs = ({ uid }: fs.Stats): boolean => uid === 0 || uid === (process.getuid?.() ?? uid);
 
@@ -51,14 +54,14 @@ export class UndoRecords {
   private newFile = (ending: string): string =>
     join(this.folder, `${this.prefix}${randomBytes(8).toString("hex")}${ending}`);
 
-  /** The records that nobody whom we trust has dealt with, newest first. */
+  /** The records that nobody whom we trust has dealt with, in the order to repair them. */
   pending(): FoundRecord[] {
     const files = fs.readdirSync(this.folder).filter((name) => name.startsWith(this.prefix) && name.endsWith(".json"));
     return files
       .map((name) => join(this.folder, name))
       .filter((file) => !this.isMarked(file))
       .map((file) => ({ file, leftover: this.read(file) }))
-      .sort((a, b) => (b.leftover?.since ?? "").localeCompare(a.leftover?.since ?? ""));
+      .sort((a, b) => precedence(b).localeCompare(precedence(a)));
   }
 
   private isMarked(file: string): boolean {
@@ -89,7 +92,7 @@ export class UndoRecords {
       format: "mpiwan-undo",
       version: 1,
       device,
-      user: userInfo().username,
+      user: userName(),
       since: new Date(),
       ...content,
     };
