@@ -18,6 +18,8 @@ export interface Ratio {
   /** The 95 % interval, for this ratio alone. */
   readonly low: number | null;
   readonly high: number | null;
+  /** The change that the test overlooks; a group has the mean of its pairs'. */
+  readonly tolerancePercent: number;
   readonly pValue: number | null;
   /** Corrected for every comparison made. */
   readonly adjustedPValue: number | null;
@@ -30,18 +32,19 @@ export const FEWEST_UNREPLICATED = 4;
 
 interface Tested {
   readonly logRatio: number;
+  readonly margin: number;
   readonly test: MeanDifference | undefined;
 }
 
 function corrected(family: readonly Tested[], families: number): Ratio[] {
   const adjusted = holmAdjusted(family.flatMap(({ test }) => (test ? [test.pValue] : [])));
   let next = 0;
-  return family.map(({ logRatio, test }) => {
-    const ratio = Math.exp(logRatio);
-    if (!test) return { ratio, low: null, high: null, pValue: null, adjustedPValue: null, different: false };
+  return family.map(({ logRatio, margin, test }) => {
+    const size = { ratio: Math.exp(logRatio), tolerancePercent: 100 * Math.expm1(margin) };
+    if (!test) return { ...size, low: null, high: null, pValue: null, adjustedPValue: null, different: false };
     const adjustedPValue = Math.min(1, families * adjusted[next++]!);
     const [low, high] = [Math.exp(test.low), Math.exp(test.high)];
-    return { ratio, low, high, pValue: test.pValue, adjustedPValue, different: adjustedPValue <= SIGNIFICANCE };
+    return { ...size, low, high, pValue: test.pValue, adjustedPValue, different: adjustedPValue <= SIGNIFICANCE };
   });
 }
 
@@ -76,8 +79,12 @@ export function compareSamples(
     const margin = mean(members.map((member) => member.margin));
     const logRatio = mean(logRatios);
     if (members.every(({ a, b }) => a.length > 1 && b.length > 1))
-      return { logRatio, test: welchDifference(members, margin) };
-    return { logRatio, test: members.length >= FEWEST_UNREPLICATED ? pairedDifference(logRatios, margin) : undefined };
+      return { logRatio, margin, test: welchDifference(members, margin) };
+    return {
+      logRatio,
+      margin,
+      test: members.length >= FEWEST_UNREPLICATED ? pairedDifference(logRatios, margin) : undefined,
+    };
   };
   const pairs = strata.map((stratum) => tested([stratum]));
   const pooled = groups.map((members) => tested(members.map((index) => strata[index]!)));

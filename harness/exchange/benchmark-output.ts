@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { TimeKind } from "../records/imported.ts";
 import { InputError } from "../records/input-error.ts";
 
@@ -32,7 +33,7 @@ const TIME = /^\d{1,15}\.\d{2,}$/;
 function splitSections(text: string): Section[] {
   const sections: Section[] = [];
   text.split(/\r\n?|\n/).forEach((raw, index) => {
-    const line = raw.replace(RANK_LABEL, "").trim().replace(/\s+/g, " ");
+    const line = stripVTControlCharacters(raw).replace(RANK_LABEL, "").trim().replace(/\s+/g, " ");
     const [, imb, osu] = TITLE.exec(line) ?? [];
     if (imb ?? osu) sections.push({ title: (imb ?? osu)!, lines: [] });
     else sections.at(-1)?.lines.push({ number: index + 1, text: line });
@@ -89,7 +90,7 @@ function readRows({ title, lines }: Section, layout: Layout, source: string, not
  * Gives nothing for a text that neither tool wrote, and refuses one of theirs that has no such table.
  */
 export function parseBenchmarkOutput(text: string, source: string): BenchmarkOutput | undefined {
-  if (!/# ?(Benchmarking|OSU)\s/i.test(text)) return undefined;
+  if (!/Benchmarking|OSU/i.test(text)) return undefined;
   const sections = splitSections(text);
   // A table's title may start with the same words.
   if (!sections.some(({ lines }) => lines.some(({ text: line }) => /^# ?(bytes|size|repetitions)\b/i.test(line)))) {

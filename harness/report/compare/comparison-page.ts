@@ -1,10 +1,10 @@
 import { FEWEST_UNREPLICATED, type Ratio } from "../../../estimators/comparison/compare-samples.ts";
 import type { Figure } from "../page/figure.ts";
 import type { Page, PageTable } from "../page/page.ts";
-import { counted, rounded } from "../wording.ts";
+import { counted, fixed, rounded } from "../wording.ts";
 import type { Comparison } from "./compare-runs.ts";
 
-const RATIO_COLUMNS = ["B/A", "95 % interval", "corrected p", "verdict"];
+const RATIO_COLUMNS = ["B/A", "95 % interval", "tolerance", "corrected p", "verdict"];
 const SAME = "no difference shown";
 
 const ratioText = (ratio: number): string => (ratio >= 100 || ratio < 0.01 ? rounded(ratio) : ratio.toPrecision(3));
@@ -16,9 +16,15 @@ function verdictOf({ ratio, pValue, different }: Ratio): string {
 
 function ratioCells(each: Ratio): string[] {
   const { ratio, low, high, adjustedPValue: p } = each;
-  if (low === null || high === null || p === null) return [ratioText(ratio), "", "", ""];
+  if (low === null || high === null || p === null) return [ratioText(ratio), "", "", "", ""];
   const verdict = each.different ? verdictOf(each) : "";
-  return [ratioText(ratio), `${ratioText(low)} to ${ratioText(high)}`, p < 0.001 ? "<0.001" : p.toFixed(3), verdict];
+  return [
+    ratioText(ratio),
+    `${ratioText(low)} to ${ratioText(high)}`,
+    `${fixed(each.tolerancePercent, 1)} %`,
+    p < 0.001 ? "<0.001" : p.toFixed(3),
+    verdict,
+  ];
 }
 
 export function comparisonFindings({ cells, groups, differences, tolerancePercent }: Comparison): string[] {
@@ -87,7 +93,11 @@ export function comparisonTables({
 }
 
 function comparisonFigures({ a, b, cells, groups }: Comparison): [Figure, Figure] {
-  const common = { kind: "figure", note: `A: ${a.description}. B: ${b.description}.` } as const;
+  const common = {
+    kind: "figure",
+    note: `Run A. ${a.description}\nRun B. ${b.description}`,
+    colorOrder: [SAME, "B faster", "not tested", "B slower"],
+  } as const;
   const ratioDatum = (each: Ratio) => ({
     ratio: each.ratio,
     low: each.low ?? undefined,

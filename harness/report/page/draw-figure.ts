@@ -40,9 +40,12 @@ function layOutPanels({ data, panels, panelRows, mostAcross = Infinity }: Figure
 }
 
 function valuesOn(axis: "x" | "y", series: readonly Series[], figure: Figure): Datum[string][] {
+  // Names go in the data's order, whatever their colours.
+  const { data, layers } = figure;
+  if (figure[axis].scale === "band") return data.flatMap((row) => layers.flatMap((layer) => row[layer[axis]] ?? []));
   return series.flatMap(({ layer, rows }) => {
     const columns = [layer[axis], layer[`${axis}2`]].filter((column) => column !== undefined);
-    const base = layer.mark === "bars" && figure[axis].scale !== "band" ? [0] : [];
+    const base = layer.mark === "bars" ? [0] : [];
     return [...base, ...columns.flatMap((column) => rows.map((row) => row[column]))];
   });
 }

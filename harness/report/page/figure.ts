@@ -44,6 +44,8 @@ export interface Figure {
   readonly x: Axis;
   readonly y: Axis;
   readonly layers: readonly Layer[];
+  /** Names that take the first colours, used or not, so that figures can agree. */
+  readonly colorOrder?: readonly string[];
   /** Draws y = x. */
   readonly diagonal?: boolean;
   /** The column whose values get a panel each. Panels share their axes, and wrap to the width. */

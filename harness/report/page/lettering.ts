@@ -37,13 +37,18 @@ export function drawLegend(series: readonly Series[], left: number, width: numbe
   return { svg: parts.join(""), height };
 }
 
-export function drawNote(note: string, top: number, width: number): Lettering {
+function wrapped(text: string, width: number): string[] {
   const lines: string[] = [];
-  for (const word of note.split(/\s+/).filter(Boolean)) {
+  for (const word of text.split(/\s+/).filter(Boolean)) {
     const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && 0.9 * textWidth(longer) <= width) lines[lines.length - 1] = longer;
+    if (lines.length > 0 && textWidth(longer) <= width) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
+  return lines;
+}
+
+export function drawNote(note: string, top: number, width: number): Lettering {
+  const lines = note.split("\n").flatMap((paragraph) => wrapped(paragraph, width / 0.9));
   const style = `text-anchor="start" font-size="${0.9 * FONT_PX}" fill="#555555"`;
   const svg = lines.map((line, index) => svgText(line, 1, top + (index + 1) * LINE_PX - 3, style)).join("");
   return { svg, height: lines.length * LINE_PX };

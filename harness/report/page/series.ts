@@ -17,10 +17,9 @@ export interface Series {
   readonly label: string | undefined;
 }
 
-export function seriesOf({ data, layers }: Figure): Series[] {
-  const names = distinct(layers.flatMap(({ color }) => (color ? data.map((row) => row[color]) : []))).filter(
-    (name) => name !== undefined,
-  );
+export function seriesOf({ data, layers, colorOrder = [] }: Figure): Series[] {
+  const used = layers.flatMap(({ color }) => (color ? data.map((row) => row[color]) : []));
+  const names = distinct([...colorOrder, ...used]).filter((name) => name !== undefined);
   const all = layers.flatMap((layer): Series[] => {
     const { x, y, color, label, where = {} } = layer;
     const wanted = Object.entries(where);

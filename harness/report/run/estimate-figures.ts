@@ -34,7 +34,7 @@ function targetAxis(target: Target, rows: ReturnType<typeof estimateRows>): { y:
 /** Each estimator's and fuser's trace against the truth. */
 export function traceFigure(subject: Subject, evaluation: Evaluation, target: Target): Figure {
   const { name, title, column } = TARGET_WORDS[target];
-  const { labelOf } = bandsOf(lossRates(evaluation), "% loss");
+  const { labels, labelOf } = bandsOf(lossRates(evaluation), "% loss");
   const data = PAPER_METHODS.flatMap((method) =>
     thinned(estimateRows(evaluation, target, method), subject).map((row) => ({
       method: method.toUpperCase(),
@@ -52,6 +52,7 @@ export function traceFigure(subject: Subject, evaluation: Evaluation, target: Ta
     data,
     x: { label: "Index (repeats)" },
     y,
+    colorOrder: labels,
     panelRows: "method",
     panels: "distribution",
     aspect: evaluation.heldOut.length > 2 ? 0.55 : 0.25,
@@ -129,6 +130,7 @@ export function bleedFigure(subject: Subject, evaluation: Evaluation): Figure {
     x: { label: "RTT (ms)" },
     y: { label: "Estimated loss rate (%)" },
     panels: "distribution",
+    colorOrder: lossBands.labels,
     aspect: 1.1,
     layers: [
       { mark: "line", x: "rtt_ms", y: "mean_estimate", color: "loss" },

@@ -31,7 +31,7 @@ export function estimateFinding({ shown, byCells }: Estimates, target: Target): 
       ? ` On connections that training never saw, it is ${error(byCells)} against ${error(byCells, "mean")}.`
       : "";
   return (
-    `From one call's time, ${method.toUpperCase()} estimates ${name} best, with an RMS error of ${error()} ${errorUnit}, ` +
+    `From one call's time${shown.features.length > 1 ? " and its settings" : ""}, ${method.toUpperCase()} estimates ${name} best, with an RMS error of ${error()} ${errorUnit}, ` +
     `against ${error(shown, "mean")} for always guessing the mean.${unseen}`
   );
 }

@@ -62,7 +62,7 @@ export function timeFigures(subject: Subject): Figure[] {
   const data = thinned(all, subject);
   const loops = repeats.some((row) => row.time_kind !== "call");
   const y: Axis = { label: loops ? "Mean time in a loop (s)" : "MPI_Sendrecv time (s)", scale: "log" };
-  const common = { kind: "figure", note, y, panels: "panel" } as const;
+  const common = { kind: "figure", note, y, panels: "panel", colorOrder: lossBands.labels } as const;
   const dots = `A dot is ${loops ? "a benchmark's loop mean" : "one call, timed as the mean of both ranks"}.${thinningNote(subject)}`;
 
   const onGrid = rtts.length <= MOST_GRID_VALUES;
@@ -98,6 +98,7 @@ export function timeFigures(subject: Subject): Figure[] {
     }),
     x: { label: "Loss rate (%)", scale: "log", ticks: losses.length <= 4 ? losses : undefined },
     aspect: 1.3,
+    colorOrder: rttBands.labels.map((label) => `RTT ${label}`),
     layers: repeatLayers("drawn_at", "rtt"),
   };
   const bySize: Figure = {

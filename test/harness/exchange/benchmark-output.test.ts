@@ -34,6 +34,8 @@ test.each([
   ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
   ["empty lines", (text) => text.replaceAll("\n", "\n\n")],
   ["tabs", (text) => text.replace(/ {2,}/g, "\t")],
+  ["no-break spaces", (text) => text.replaceAll(" ", "\u00A0")],
+  ["terminal colours", (text) => text.replace(/^.+$/gm, "\x1b[32m$&\x1b[0m")],
   ["capitals", (text) => text.toUpperCase()],
   ["mpirun --tag-output", (text) => text.replace(/^/gm, "[1,0]<stdout>:")],
   ["srun --label", (text) => text.replace(/^/gm, " 0: ")],
