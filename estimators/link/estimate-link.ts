@@ -3,7 +3,7 @@ import { lossInterval } from "./drop-count.ts";
 import { featuresOf } from "./features.ts";
 import { type FusedEstimator, memberEstimates } from "./fused-estimator.ts";
 import { LEARNT_DROPS, type LinkModel, type Setting } from "./link-model.ts";
-import { FEW_DROPS, type LossReading, readTrace, type TraceReading } from "./read-trace.ts";
+import { hasFewDrops, type LossReading, readTrace, type TraceReading } from "./read-trace.ts";
 import type { Interval, ProbeTrace } from "./trace.ts";
 
 /** Where the model has not been, the count stands alone and its interval is stretched by this much, in logs. */
@@ -52,9 +52,9 @@ const knows = ({ gprFused }: FusedEstimator, row: Row): boolean =>
   gprFused.inputs.every((input) => !("labels" in input) || input.labels.includes(row[input.name] as string));
 
 /** The count's interval, moved to another value and stretched in logs. With few drops it is an upper bound. */
-export function lossAround({ count, dispersion }: LossReading, stretch = 1, learnt?: number): Interval {
-  const counted = lossInterval(count, dispersion);
-  if (count.drops < FEW_DROPS) return { value: counted.value, low: 0, high: Math.min(100, counted.high * stretch) };
+export function lossAround(loss: LossReading, stretch = 1, learnt?: number): Interval {
+  const counted = lossInterval(loss.count, loss.dispersion);
+  if (hasFewDrops(loss)) return { value: counted.value, low: 0, high: Math.min(100, counted.high * stretch) };
   const value = within(learnt ?? counted.value, counted);
   const moved = (end: number): number => Math.min(100, value * (end / counted.value) ** stretch);
   // The learners know the calibration's laws of loss, and the count holds under any, so its interval is kept too.
@@ -81,7 +81,7 @@ export function estimateLink(model: LinkModel, trace: ProbeTrace, setting: Setti
   const learntLoss = counted * correction ** estimator.trust;
   let lossPercent = lossAround(loss, estimator.stretch * (familiar ? 1 : UNFAMILIAR_STRETCH), learntLoss);
   if (queue) lossPercent = holding(lossPercent, lossInterval(queue.otherwise, loss.dispersion));
-  if (largePackets) lossPercent = holding(lossPercent, { high: lossInterval(largePackets).high });
+  if (largePackets?.cause === "size") lossPercent = holding(lossPercent, { high: lossInterval(largePackets).high });
 
   const members = {
     ...(learnsRtt && { rttMs: memberEstimates(model.rtt, rttRow) }),

@@ -68,6 +68,19 @@ function unhidden(exchanges: readonly Exchange[], isStalled: (exchange: Exchange
   return visible;
 }
 
+/** A queue drops a packet when it is full, and then the nearest ones that got in, before or after, have had to wait. */
+function besideWaiting(exchanges: readonly Exchange[], waited: (exchange: Exchange) => boolean | undefined): Set<Exchange> {
+  const found = new Set<Exchange>();
+  for (const order of [exchanges, exchanges.toReversed()]) {
+    let lastWaited = false;
+    for (const exchange of order) {
+      if (lastWaited) found.add(exchange);
+      lastWaited = waited(exchange) ?? lastWaited;
+    }
+  }
+  return found;
+}
+
 /** Reduces the exchanges, in the order of sending, to what they show of delay and loss. At least one has an echo. */
 export function findStalls(exchanges: readonly Exchange[], calmAtMs: number): Timings {
   const connected = afterConnecting(exchanges);
@@ -87,13 +100,9 @@ export function findStalls(exchanges: readonly Exchange[], calmAtMs: number): Ti
   const isStalled = (exchange: Exchange): boolean =>
     exchange.roundTripMs === undefined || lateOutward.has(exchange) || lateHomeward.has(exchange);
   const visible = unhidden(small, isStalled);
-  // A queue drops a packet when it is full, and then the last one that got in has had to wait.
-  let waitedMs = 0;
-  const queued = new Set<Exchange>();
-  for (const exchange of visible) {
-    if (waitedMs > QUEUE_MS) queued.add(exchange);
-    if (!isStalled(exchange)) waitedMs = exchange.roundTripMs! - floorMs;
-  }
+  const queued = besideWaiting([...visible], (exchange) =>
+    isStalled(exchange) ? undefined : exchange.roundTripMs! > floorMs + QUEUE_MS,
+  );
 
   function trialsOf(trips: readonly Trip[], late: Map<Exchange, number>): Trials {
     const trials = trips.map(({ exchange }) => exchange).filter((exchange) => visible.has(exchange));

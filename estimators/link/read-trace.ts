@@ -7,13 +7,15 @@ import {
   overall,
   splitByQueue,
 } from "./count-loss.ts";
-import { clearlyAbove, type DropCount } from "./drop-count.ts";
+import { clearlyAbove, type DropCount, lossInterval } from "./drop-count.ts";
 import { QUEUE_MS } from "./find-stalls.ts";
 import { readRoundTrip, type RoundTrip } from "./round-trip.ts";
 import type { BothWays, ProbeTrace } from "./trace.ts";
 
 /** Below this many drops a rate would be made up, and only an upper bound is given. */
-export const FEW_DROPS = 5;
+const [FEW_DROPS, FEW_BURSTS] = [5, 3];
+/** Bit errors hit a full-size packet some 15 times as often as a small one. Far beyond that, it is a buffer. */
+const MOST_SIZE_RATIO = 30;
 const OWN_QUEUE_MS = 15;
 
 export interface LossReading {
@@ -39,9 +41,13 @@ export interface TraceReading {
   readonly loss: LossReading;
   readonly queue?: QueueDrops | undefined;
   /** Set where full-size packets were clearly lost more often than small ones. */
-  readonly largePackets?: DropCount | undefined;
+  readonly largePackets?: (DropCount & { readonly cause: "size" | "burst" }) | undefined;
   readonly countersDisagree: boolean;
 }
+
+/** One or two bursts say as little as one or two drops. */
+export const hasFewDrops = ({ count, dispersion }: LossReading): boolean =>
+  count.drops < FEW_DROPS || count.drops / dispersion < FEW_BURSTS;
 
 export function readLoss(source: LossReading["source"], counts: BothWays<DropCount>, dispersion: number): LossReading {
   const { forward, reverse } = counts;
@@ -63,12 +69,9 @@ export function readTrace(trace: ProbeTrace, timingOnly: boolean): TraceReading 
   const large = segments && overall(bothWays(segments.large, missingSegments));
   // A large message leaves as one burst, and a burst of drops takes several of its packets.
   const hitsLarge = large && large.drops >= 2 * FEW_DROPS && clearlyAbove(large, loss.count, 4 * dispersion);
-  const reading = {
-    roundTrip,
-    loss,
-    largePackets: hitsLarge ? large : undefined,
-    countersDisagree: offered !== segments,
-  };
+  const overflows = hitsLarge && lossInterval(large).low > MOST_SIZE_RATIO * lossInterval(loss.count, dispersion).high;
+  const largePackets = hitsLarge ? ({ ...large, cause: overflows ? "burst" : "size" } as const) : undefined;
+  const reading = { roundTrip, loss, largePackets, countersDisagree: offered !== segments };
 
   if (loss.count.drops < FEW_DROPS) return reading;
   const { unqueued, congested } = splitByQueue(timings, dispersion);
@@ -77,7 +80,7 @@ export function readTrace(trace: ProbeTrace, timingOnly: boolean): TraceReading 
   const isOwn = calmIsClear || roundTrip.loadMs > OWN_QUEUE_MS;
   if (congested && isOwn)
     return { ...reading, loss: outsideQueues, queue: { of: "probe", leftOut: true, otherwise: loss.count } };
-  if (congested || roundTrip.loadMs > OWN_QUEUE_MS)
-    return { ...reading, queue: { of: isOwn ? "probe" : "others", leftOut: false, otherwise: outsideQueues.count } };
+  if (congested || hitsLarge || roundTrip.loadMs > OWN_QUEUE_MS)
+    return { ...reading, queue: { of: isOwn || hitsLarge ? "probe" : "others", leftOut: false, otherwise: outsideQueues.count } };
   return reading;
 }

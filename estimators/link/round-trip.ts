@@ -4,6 +4,10 @@ import type { Interval, Timings } from "./trace.ts";
 /** A round trip includes two hosts' handling of the message, and an emulator's lateness where there is one. */
 const HANDLING_MS = 1;
 const STEADY_MS = 1.5;
+/** Busy hosts and coarse clocks blur the floor by up to this much; jitter blurs it more. */
+const HARD_FLOOR_MS = 1.3;
+/** How far above such a floor the centre of a slight jitter could lie. */
+const SLIGHT_JITTER_MS = 3;
 const LEAST_CALM_SAMPLES = 12;
 /** A small message's size on the wire as a share of a large one's. */
 const SMALL_SHARE = 0.012;
@@ -11,6 +15,7 @@ const SMALL_SHARE = 0.012;
 export interface RoundTrip extends Interval {
   /** What lies between the least round trip and the typical one: nothing much, jitter, or other traffic's queue. */
   readonly variation: "steady" | "jitter" | "queue";
+  /** The first percentile, which one freak time does not move. */
   readonly leastMs: number;
   /** The median, without the probe's own load. */
   readonly typicalMs: number;
@@ -35,7 +40,7 @@ function looksLikeJitter(calmMs: readonly number[], sorted: Float64Array, spread
 export function readRoundTrip(timings: Timings): RoundTrip {
   const { percentilesMs, calmMs, largeMs, promptExchanges, forward, reverse } = timings;
   const percentile = (percent: number): number => percentilesMs[percent]!;
-  const [leastMs, sorted] = [percentile(0), Float64Array.from(calmMs).sort()];
+  const [leastMs, sorted] = [percentile(1), Float64Array.from(calmMs).sort()];
   const hasCalm = calmMs.length >= LEAST_CALM_SAMPLES;
   const typicalMs = hasCalm ? quantileOfSorted(sorted, 0.5) : percentile(50);
   const spreadMs = typicalMs - leastMs;
@@ -44,17 +49,17 @@ export function readRoundTrip(timings: Timings): RoundTrip {
   const isLossy = forward.stalls.length + reverse.stalls.length > 0.04 * promptExchanges;
   const sendingMs = largeMs.length > 0 && !isLossy ? SMALL_SHARE * Math.max(0, leastLargeMs - leastMs) : 0;
   // With hardly an exchange on time, even the quickest may have been resent.
-  const low = promptExchanges < 5 ? 0 : Math.max(0, leastMs - HANDLING_MS - sendingMs);
+  const low = promptExchanges < 5 ? 0 : Math.max(0, percentile(0) - HANDLING_MS - sendingMs);
   const facts = { leastMs, typicalMs, loadMs: percentile(50) - typicalMs };
 
-  const floorMs = Math.min(percentile(1), typicalMs);
-  if (spreadMs <= STEADY_MS) return { ...facts, variation: "steady", value: floorMs, low, high: typicalMs + 0.25 };
-  if (percentile(5) - leastMs <= 0.1 * spreadMs)
-    return { ...facts, variation: "queue", value: floorMs, low, high: percentile(5) + 0.25 };
+  const value = Math.min(leastMs, typicalMs);
+  if (spreadMs <= STEADY_MS) return { ...facts, variation: "steady", value, low, high: typicalMs + 0.25 };
+  if (percentile(10) - leastMs <= HARD_FLOOR_MS || percentile(5) - leastMs <= 0.05 * spreadMs)
+    return { ...facts, variation: "queue", value, low, high: Math.min(typicalMs, percentile(5) + SLIGHT_JITTER_MS) };
   // Three standard errors of a median, by the ranks of the binomial.
   const high = hasCalm ? quantileOfSorted(sorted, 0.5 + 1.5 / Math.sqrt(sorted.length)) : percentile(75);
   if (hasCalm && looksLikeJitter(calmMs, sorted, spreadMs))
-    return { ...facts, variation: "jitter", value: typicalMs, low, high };
+    return { ...facts, variation: "jitter", value: Math.min(typicalMs, percentile(50)), low, high };
   // The queue was hardly ever empty, so the floor may lie below all that was seen.
-  return { ...facts, variation: "queue", value: leastMs, low: Math.max(0, low - (percentile(5) - leastMs)), high };
+  return { ...facts, variation: "queue", value, low: Math.max(0, low - (percentile(5) - leastMs)), high };
 }

@@ -1,7 +1,7 @@
 import { bothWays } from "../../estimators/link/count-loss.ts";
 import { estimateLink, lossAround } from "../../estimators/link/estimate-link.ts";
 import type { LinkModel, Setting } from "../../estimators/link/link-model.ts";
-import { FEW_DROPS, type LossReading } from "../../estimators/link/read-trace.ts";
+import { hasFewDrops, type LossReading } from "../../estimators/link/read-trace.ts";
 import type { ProbeTrace } from "../../estimators/link/trace.ts";
 import type { Estimate, LossDetail } from "./estimate.ts";
 import { probeNotes } from "./probe-notes.ts";
@@ -10,7 +10,7 @@ export function lossDetail(loss: LossReading): LossDetail {
   const { source, direction, count, counts } = loss;
   return {
     source,
-    upperBoundOnly: count.drops < FEW_DROPS,
+    upperBoundOnly: hasFewDrops(loss),
     direction,
     ...count,
     ...bothWays(counts, (each) => ({ ...lossAround({ ...loss, count: each }), ...each })),

@@ -1,7 +1,8 @@
 import { lossInterval } from "../../estimators/link/drop-count.ts";
 import type { LinkEstimate, Unfamiliar } from "../../estimators/link/estimate-link.ts";
+import { QUEUE_MS } from "../../estimators/link/find-stalls.ts";
 import type { Setting } from "../../estimators/link/link-model.ts";
-import { FEW_DROPS } from "../../estimators/link/read-trace.ts";
+import { hasFewDrops } from "../../estimators/link/read-trace.ts";
 import type { ProbeTrace } from "../../estimators/link/trace.ts";
 import { digits } from "./estimate.ts";
 
@@ -13,14 +14,14 @@ const BURSTY_DISPERSION = 1.8;
 function roundTripNotes({ reading: { roundTrip } }: LinkEstimate): string[] {
   const { variation, leastMs, typicalMs } = roundTrip;
   const [least, typical] = [leastMs.toFixed(1), typicalMs.toFixed(1)];
-  if (variation === "jitter") return [`The path has jitter. The RTT given is the median; the least was ${least} ms.`];
-  if (variation === "steady") return [];
-  return [`Other traffic queues on this path. The RTT given is without the queue; the median was ${typical} ms.`];
+  if (variation === "jitter") return [`The path has jitter. The RTT given is the median; the quickest took ${least} ms.`];
+  if (typicalMs - leastMs <= QUEUE_MS) return [];
+  return [`Other traffic, or a busy host, delays many packets. The RTT given is without that; the median was ${typical} ms.`];
 }
 
 function budgetNotes({ reading, lossPercent }: LinkEstimate, { seconds }: ProbeTrace): string[] {
-  const { drops } = reading.loss.count;
-  if (drops >= FEW_DROPS) return [];
+  if (!hasFewDrops(reading.loss)) return [];
+  const drops = reading.loss.count.drops / reading.loss.dispersion;
   const factor = Math.min(MOST_BUDGET_SECONDS / seconds, drops >= 1 ? USEFUL_DROPS / drops : 10);
   if (factor < 1.5) return ["There were too few drops for a rate, even at the longest budget."];
   const gain =
@@ -33,7 +34,7 @@ function budgetNotes({ reading, lossPercent }: LinkEstimate, { seconds }: ProbeT
 function lossNotes({ reading }: LinkEstimate): string[] {
   const { loss, queue, largePackets, countersDisagree } = reading;
   const notes: string[] = [];
-  if (loss.dispersion > BURSTY_DISPERSION && loss.count.drops >= FEW_DROPS)
+  if (loss.dispersion > BURSTY_DISPERSION && !hasFewDrops(loss))
     notes.push("Drops come in bursts, so the interval is wider than their number alone would make it.");
   if (queue) {
     const otherwise = `${digits(lossInterval(queue.otherwise).value, 2)} %`;
@@ -47,7 +48,9 @@ function lossNotes({ reading }: LinkEstimate): string[] {
   if (largePackets) {
     notes.push(
       `Bursts of full-size packets lost ${digits(lossInterval(largePackets).value, 2)} %, more than small packets: ` +
-        "a sign of bit errors, a small buffer or a wrong MTU. The interval includes that rate.",
+        (largePackets.cause === "size"
+          ? "a sign of bit errors or a small buffer. The interval includes that rate."
+          : "a sign of a very small buffer or a wrong MTU, which would hold a transfer back."),
     );
   }
   if (countersDisagree)

@@ -48,6 +48,19 @@ test("with jitter the RTT is the centre, and its interval reaches down to the le
   expect(roundTrip.low).toBeLessThan(82);
 });
 
+test("a busy emulator, which is often late and never early, leaves the RTT at its floor", () => {
+  const { roundTrip } = read({ extraMs: (_direction, _atMs, chance) => 4 * chance() ** 2 });
+
+  expect(roundTrip.typicalMs).toBeGreaterThan(102);
+  expect(roundTrip.value).toBeLessThan(100.2);
+});
+
+test("one freak round trip does not move the RTT", () => {
+  let calls = 0;
+
+  expect(read({ extraMs: () => (++calls === 5000 ? -12 : 0) }).roundTrip.value).toBeCloseTo(100, 1);
+});
+
 test("drops in runs of four have four times the binomial's variance, and lone ones no more than it", () => {
   let left = 0;
   const inFours = (direction, _atMs, chance) =>
@@ -114,5 +127,5 @@ test("full-size packets that are lost far more often than small ones are pointed
     { sent: 200, received: 170, retransmitted: 30 },
   );
 
-  expect(readTrace(trace, false).largePackets).toEqual({ drops: 60, packets: 400 });
+  expect(readTrace(trace, false).largePackets).toEqual({ drops: 60, packets: 400, cause: "size" });
 });
