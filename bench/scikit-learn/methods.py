@@ -85,7 +85,7 @@ def learner(name, jobs=None):
 
         return Scaled(SVR(C=1, epsilon=0.1, gamma="auto"))
     if name == "gpr":
-        return Scaled(Gpr(0.01))
+        return Scaled(Gpr(0.03))
     if name == "mlp":
         from sklearn.neural_network import MLPRegressor
 

@@ -76,7 +76,8 @@ const lr: LinearMethod = { name: "lr" };
 const rt: TreeMethod = { name: "rt", minLeaf: 5 };
 const eot: BoostingMethod = { name: "eot", trees: 100, learningRate: 0.1, subsample: 1, maxDepth: 3, minLeaf: 5 };
 const svm: SvmMethod = { name: "svm", cost: 1, epsilon: 0.1, compressTails: true };
-const gpr: GprMethod = { name: "gpr", leastLengthScale: 0.01, compressTails: true };
+// Repeats with almost equal times draw the length scale towards 0, where the rank soars and the error does not fall.
+const gpr: GprMethod = { name: "gpr", leastLengthScale: 0.03, compressTails: true };
 // A member's output moves a little from one fold to the next, and a shorter length scale would learn those moves.
 const gprFuser: GprMethod = { name: "gpr", leastLengthScale: 4, compressTails: false };
 const members = [eot, gpr, lr, rt, svm];

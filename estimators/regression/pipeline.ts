@@ -84,7 +84,7 @@ export function predictPipeline(pipeline: Pipeline, columns: Columns, { ownVaria
 
 export type Row = Readonly<Record<string, number | string>>;
 
-export function columnsOfRow(row: Row): Columns {
+function columnsOfRow(row: Row): Columns {
   const columns: Record<string, unknown> = {};
   for (const name in row) columns[name] = [row[name]];
   return columns as Columns;

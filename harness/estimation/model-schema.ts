@@ -39,7 +39,7 @@ const treeFits = ({ feature, value, left }: Tree, width: number): boolean =>
   left.every((child, node) => child === 0 || (child > node && child + 1 < left.length && feature[node]! < width));
 
 /** Whether a model's arrays agree with each other and with the number of features. */
-export function modelFits(model: Model, width: number): boolean {
+function modelFits(model: Model, width: number): boolean {
   if (model.kind === "linear") return model.slopes.length === width;
   if (model.kind === "trees") return model.trees.every((each) => treeFits(each, width));
   if (model.kind === "fused")
@@ -59,7 +59,7 @@ const MISFIT = "expected arrays that agree with the model's features";
 export const modelSchema = (width: number): z.ZodType<Model> =>
   anyModel.refine((model) => modelFits(model, width), MISFIT);
 
-export const intervalsSchema = z.array(z.object({ upTo: z.number(), below: z.number(), above: z.number() })).min(1);
+const intervalsSchema = z.array(z.object({ upTo: z.number(), below: z.number(), above: z.number() })).min(1);
 
 const input = z.union([
   z.object({ name: z.string(), labels: z.array(z.string()).min(1) }),

@@ -58,8 +58,3 @@ export function cellError(table: Table, row: number, name: string, expected: str
   const found = cell === "" ? "an empty cell" : quoted(cell);
   return new InputError(`${rowPlace(table, row)}: ${table.columns[column]} must be ${expected}, got ${found}.`);
 }
-
-export function filterRows(table: Table, keep: (row: number) => boolean): Table {
-  const kept = <T>(items: readonly T[]): T[] => items.filter((_, row) => keep(row));
-  return { ...table, rows: kept(table.rows), lines: table.lines && kept(table.lines) };
-}
