@@ -112,7 +112,9 @@ test("reads back any numbers and labels that it wrote", () => {
   const label = fc.stringMatching(/^[a-z][a-z ,;"\n|\t]*[a-z]$/);
   const number = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
   const property = fc.property(fc.array(fc.tuple(label, number, fc.nat(100)), { minLength: 1 }), (rows) => {
-    expect(read(formatCsv({ columns: NAMES, rows }))).toEqual(NAMES.map((_, column) => rows.map((row) => row[column])));
+    const table = parseTable(formatCsv({ columns: NAMES, rows }), "t.csv", NAMES);
+    const columns = [table.rows.map(([text]) => text), ...contents(table).slice(1)];
+    expect(columns).toEqual(NAMES.map((_, column) => rows.map((row) => row[column])));
   });
   fc.assert(property, { seed: 1 });
 });
