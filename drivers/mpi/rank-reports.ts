@@ -31,6 +31,7 @@ export const reportSchema = z.discriminatedUnion("event", [
   }),
   report("counts", { interface: interfaceCountsSchema.optional(), tcp: z.array(tcpInfoSchema), clock: z.number() }),
   report("call", { start: z.number(), end: z.number() }),
+  report("transfer", { seconds: z.number(), tcp: z.array(tcpInfoSchema), host: z.record(z.string(), z.number()) }),
   report("done", {}),
   report(
     "stopped",
