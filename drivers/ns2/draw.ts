@@ -1,9 +1,9 @@
 import type { Chance } from "../../chance/chance.ts";
 
 export interface Draw {
-  uniform(least: number, most: number): number;
+  readonly uniform: (least: number, most: number) => number;
   /** Every order of magnitude is as likely as the next. */
-  logUniform(least: number, most: number): number;
+  readonly logUniform: (least: number, most: number) => number;
   /** From 0 to `count` − 1. */
   index(count: number): number;
   oneOf<T>(items: readonly T[]): T;

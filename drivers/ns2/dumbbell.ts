@@ -18,12 +18,12 @@ function duplex(from: number, to: number, bps: number, delaySeconds: number, que
 /** The experiment of the paper's Figure 1: NewReno sessions that differ only in RTT share one bottleneck. */
 export function dumbbellScenario(seed: number, index: number): Scenario {
   const draw = drawing(seededChance(seed, "dumbbell", index));
-  const count = 2 + draw.index(7);
+  const count = 2 + draw.index(5);
   // About ten packets or more in flight for each session, which keeps the loss under 2 %.
-  const bps = count * draw.logUniform(150e3, 500e3);
-  const [out, back] = duplex(ROUTER, RECEIVER, bps, 0.01, Math.round(count * draw.uniform(4, 12)));
+  const bps = count * draw.logUniform(400e3, 1200e3);
+  const [out, back] = duplex(ROUTER, RECEIVER, bps, 0.01, Math.round(count * draw.uniform(5, 15)));
   const sessions = Array.from({ length: count }, (_, session): TcpFlow => {
-    const [up, down] = duplex(2 + session, ROUTER, ACCESS_BPS, draw.logUniform(0.005, 0.4), 1000);
+    const [up, down] = duplex(2 + session, ROUTER, ACCESS_BPS, draw.logUniform(0.01, 0.5), 1000);
     const startSeconds = draw.uniform(0, 5);
     return {
       path: [up, out],

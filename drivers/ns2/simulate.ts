@@ -29,7 +29,9 @@ function asTcl({ seed, sessions, otherTcp, udp }: Scenario): string {
   ];
   const links = paths
     .flat()
-    .map((hop) => call("link", hop.from, hop.to, hop.bps, hop.delaySeconds, hop.queue, hop.queuePackets, hop.lossFraction));
+    .map((hop) =>
+      call("link", hop.from, hop.to, hop.bps, hop.delaySeconds, hop.queue, hop.queuePackets, hop.lossFraction),
+    );
   const routes = paths.flatMap((path) => path.map((hop) => call("route", hop.from, path.at(-1)!.to, hop.to)));
   return [
     ...new Set([...links, ...routes]),

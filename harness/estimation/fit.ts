@@ -24,7 +24,7 @@ export interface FitOptions {
   readonly onNote?: ((note: string) => void) | undefined;
 }
 
-function methodOf(method: string | Method): Method {
+export function methodOf(method: string | Method): Method {
   if (typeof method !== "string") return method;
   const name = METHOD_NAMES.find((each) => columnKey(each) === columnKey(method));
   if (!name) throw new InputError(`The method must be one of ${METHOD_NAMES.join(", ")}, got ${quoted(method)}.`);

@@ -62,14 +62,22 @@ async function applyPipeline(
   return { table, prediction: value, low, high, notes: [...notes, ...outside] };
 }
 
+async function applyFile(file: ModelFile, source: Source, options: PredictOptions): Promise<PredictedTable> {
+  if (file.kind !== "throughput") return applyPipeline(pipelineIn(file), source, options);
+  const { throughputModelIn } = await import("../throughput/model-file.ts");
+  const { predictThroughputTable } = await import("../throughput/predict-table.ts");
+  return predictThroughputTable(throughputModelIn(file), source);
+}
+
 /** Applies a model, or the file of one, to each row of a table or a run. */
 export async function predict(
   model: string | Pipeline,
   source: Source,
   options: PredictOptions = {},
 ): Promise<PredictedTable> {
-  const pipeline = typeof model === "string" ? loadModel(model) : model;
-  const predicted = await applyPipeline(pipeline, source, options);
+  const predicted = await (typeof model === "string"
+    ? applyFile(readModelFile(model), source, options)
+    : applyPipeline(model, source, options));
   if (!options.interval) return { ...predicted, low: undefined, high: undefined };
   if (!predicted.low) throw new InputError("This model has no intervals. Fit it again with --interval.");
   return predicted;

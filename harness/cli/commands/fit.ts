@@ -1,10 +1,9 @@
-import { statSync } from "node:fs";
 import type { Command } from "commander";
 import { METHOD_NAMES } from "../../../estimators/regression/method.ts";
 import type { FitOptions } from "../../estimation/fit.ts";
-import { InputError } from "../../records/input-error.ts";
 import { integerFrom } from "../arguments.ts";
 import { printNote, printResult } from "../print.ts";
+import { refuseOverwriting } from "../refuse-overwriting.ts";
 
 const names = (text: string, earlier: readonly string[] = []): string[] => [
   ...earlier,
@@ -13,11 +12,6 @@ const names = (text: string, earlier: readonly string[] = []): string[] => [
     .map((name) => name.trim())
     .filter(Boolean),
 ];
-
-function isSameFile(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false }));
-  return first?.isFile() === true && first.ino === second?.ino && first.dev === second.dev;
-}
 
 export function declare(program: Command): void {
   program
@@ -38,7 +32,7 @@ export function declare(program: Command): void {
     .option("--seed <n>", "seed of every random choice", integerFrom(0), 1)
     .action(async (source: string, options: FitOptions & { out: string }, command: Command) => {
       const { out } = options;
-      if (isSameFile(source, out)) throw new InputError(`${out}: --out must not be the table that is being fitted.`);
+      refuseOverwriting([source], out, "--out");
       const [{ fit }, { saveModel }] = await Promise.all([
         import("../../estimation/fit.ts"),
         import("../../estimation/save-model.ts"),
