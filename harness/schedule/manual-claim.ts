@@ -16,12 +16,14 @@ import { asBooking, newId, readSpool, writeRequest } from "./spool/spool.ts";
 import { sweep } from "./spool/sweep.ts";
 
 const PROGRESS_SPACING_MS = 1000;
+const HEARTBEAT_MS = 10_000;
 
 /** A manual run's entry in the calendar, so that others book around it. Failing to write it never stops the run. */
 export class ManualClaim implements Disposable {
   private request: ManualRequest;
   private filed = false;
   private savedMs = -Infinity;
+  private readonly heartbeat = setInterval(() => this.update({}), HEARTBEAT_MS).unref();
 
   constructor(
     private readonly forecast: Forecast,
@@ -85,7 +87,7 @@ export class ManualClaim implements Disposable {
     try {
       if (this.filed) writeRequest(this.forecast.inventory, this.request, false);
     } catch {
-      // The entry before it stands, and claims the link for as long as this process lives.
+      // The link's locks still keep others off it.
     }
   }
 
@@ -112,6 +114,7 @@ export class ManualClaim implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    clearInterval(this.heartbeat);
     if (this.request.state === "running") this.end("failed");
     if (this.filed) sweep(this.forecast.inventory, [asBooking(this.request)]);
   }

@@ -70,7 +70,8 @@ export class BookedRun {
 
   private save(change: Partial<Status>): void {
     this.status = { ...this.status, ...change };
-    writeStatus(this.inventory, this.booking, this.status);
+    // Other lanes are measuring, so this does not wait for the disk.
+    writeStatus(this.inventory, this.booking, this.status, false);
   }
 
   private hear(event: RunEvent): void {

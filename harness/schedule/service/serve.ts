@@ -8,6 +8,7 @@ import { inventoryOf, runsFolder, serviceSocket, type ScheduleOptions } from "..
 import { announceService } from "../spool/presence.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { prepareFolders } from "./prepare-folders.ts";
+import { repairLinks } from "./repair-links.ts";
 import { spoolChanges } from "./spool-changes.ts";
 
 /** Between rounds. The rest grows with a round's length, so that a full spool takes little CPU from the measurements. */
@@ -64,6 +65,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   await using dispatcher = new Dispatcher(inventory, { publish, complain, wake: () => wake() });
   signal.addEventListener("abort", () => wake(), { once: true });
   log(`Serving ${stateFolder(inventory)}. Runs: ${runsFolder(inventory)}. Events: ${endpoints.join(", ") || "none"}.`);
+  await repairLinks(inventory, log);
 
   while (!signal.aborted) {
     const woken = new Promise<void>((resolve) => (wake = resolve));

@@ -5,13 +5,14 @@ import { BOOKING_VERSION } from "./booking.ts";
 import { errorCode, readOwnedFile, writeOwnedFile } from "./owned-file.ts";
 import { servicePath } from "./places.ts";
 
-/** After a reboot, another process may have the dead service's id. */
 const SILENCE_MS = 60_000;
 
 const presenceSchema = z.object({ version: z.literal(BOOKING_VERSION), pid: z.int32().min(1) });
 const presenceFile = (inventory: Inventory): string => servicePath(inventory, "presence.json");
 
-export function isAlive(pid: number): boolean {
+/** After a reboot another process may have the id, so one that is alive also touches its file now and then. */
+export function isAlive(pid: number, touchedMs: number): boolean {
+  if (Date.now() - touchedMs > SILENCE_MS) return false;
   try {
     return process.kill(pid, 0);
   } catch (error) {
@@ -22,7 +23,7 @@ export function isAlive(pid: number): boolean {
 export function isServiceUp(inventory: Inventory): boolean {
   try {
     const found = readOwnedFile(presenceFile(inventory), presenceSchema);
-    return found !== undefined && isAlive(found.value.pid) && Date.now() - found.stats.mtimeMs < SILENCE_MS;
+    return found !== undefined && isAlive(found.value.pid, found.stats.mtimeMs);
   } catch {
     return false;
   }

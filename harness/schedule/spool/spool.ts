@@ -13,7 +13,7 @@ import {
   type Request,
   type Status,
 } from "./booking.ts";
-import { namesIn, randomName, readOwnedFile, syncFolder, writeOwnedFile } from "./owned-file.ts";
+import { errorCode, namesIn, randomName, readOwnedFile, syncFolder, writeOwnedFile } from "./owned-file.ts";
 import { servicePath, SHARED, sharedPath } from "./places.ts";
 
 // A booking is ID.json while it is open, and closed-TIME-ID-CHANCE.json afterwards, so that the past costs no reading.
@@ -45,6 +45,16 @@ export function knownResources(inventory: Inventory, link: string): string[] {
   }
 }
 
+/** A status that a power cut has damaged is as good as none: the run's folder knows which cells are done. */
+function readStatus(inventory: Inventory, key: string): Status | undefined {
+  try {
+    return readOwnedFile(statusFile(inventory, key), statusSchema)?.value;
+  } catch (error) {
+    if (errorCode(error)) throw error;
+    return undefined;
+  }
+}
+
 function readBooking(inventory: Inventory, name: string): Booking | undefined {
   const found = readOwnedFile(sharedPath(inventory, "spool", name), requestSchema);
   if (!found) return undefined;
@@ -62,8 +72,11 @@ function readBooking(inventory: Inventory, name: string): Booking | undefined {
   };
   if (request.kind !== "campaign") return { ...filed, request };
   if (!closedAt) checkRecurrence(request);
-  const status = readOwnedFile(statusFile(inventory, bookingKey({ ...filed, request })), statusSchema);
-  return { ...filed, request, status: status?.value ?? freshStatus(request) };
+  return {
+    ...filed,
+    request,
+    status: readStatus(inventory, bookingKey({ ...filed, request })) ?? freshStatus(request),
+  };
 }
 
 /** Reads without writing or locking anything. */
@@ -121,8 +134,8 @@ export function writeRequest(inventory: Inventory, request: Request, durable = t
   writeOwnedFile(requestFile(inventory, request.id), request, { durable });
 }
 
-export const writeStatus = (inventory: Inventory, booking: Booking, status: Status): void =>
-  writeOwnedFile(statusFile(inventory, bookingKey(booking)), status);
+export const writeStatus = (inventory: Inventory, booking: Booking, status: Status, durable = true): void =>
+  writeOwnedFile(statusFile(inventory, bookingKey(booking)), status, { durable });
 
 /** The sticky bit leaves this to the booking's owner, the spool's owner and root. */
 export function closeBooking(inventory: Inventory, id: string): void {

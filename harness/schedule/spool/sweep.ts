@@ -6,9 +6,9 @@ import { isAlive } from "./presence.ts";
 import { closeBooking } from "./spool.ts";
 
 /** Whether nothing more will come of a booking that is still open. */
-export function isSpent({ request, status }: Booking, nowMs: number): boolean {
+export function isSpent({ request, status, filedMs }: Booking, nowMs: number): boolean {
   if (status) return hasEnded(status) && status.told === true;
-  if (request.kind === "manual") return request.state !== "running" || !isAlive(request.pid);
+  if (request.kind === "manual") return request.state !== "running" || !isAlive(request.pid, filedMs);
   return request.slots.at(-1)!.endMs <= nowMs;
 }
 

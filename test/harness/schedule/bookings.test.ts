@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { InputError } from "../../../harness/records/input-error.ts";
 import { addBooking } from "../../../harness/schedule/add-booking.ts";
 import { cancelBooking } from "../../../harness/schedule/cancel-booking.ts";
@@ -200,4 +200,21 @@ test.runIf(IS_ROOT)("on a full disk, `add` fails clearly and leaves the other bo
     cat /dev/zero >state/filler 2>/dev/null; "$@" schedule add paper 2>&1; echo "status $?"; ls -A state/bookings | wc -l`;
   const output = execFileSync("unshare", ["-m", "sh", "-c", script, "sh", process.execPath, CLI], { cwd: folder });
   expect(String(output)).toMatch(/^mpiwan: Can't write .*no space left.*\nstatus 1\n1\n$/);
+});
+
+test("a manual run that a reboot ended holds no time, though another process now has its id", async () => {
+  const { inventory, fileOf, find } = site();
+  const { id } = await reserveLink({ inventory, duration: "2h" });
+  const manual = {
+    ...JSON.parse(fs.readFileSync(fileOf(id), "utf8")),
+    kind: "manual",
+    state: "running",
+    pid: process.pid,
+  };
+  fs.writeFileSync(fileOf(id), JSON.stringify(manual));
+  await expect(reserveLink({ inventory, duration: 60 })).rejects.toMatchObject({ inTheWay: id });
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + HOUR });
+  onTestFinished(() => vi.useRealTimers());
+  await reserveLink({ inventory, duration: 60 });
+  expect(find(id).state).toBe("interrupted");
 });

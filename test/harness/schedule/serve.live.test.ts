@@ -116,7 +116,7 @@ test("a campaign that outlasts its window pauses between cells, restores the lin
   expectEachCellOnce(find(id).folder, 3);
 });
 
-test("disjoint links run side by side; cancelling stops one cleanly, and stopping the service leaves the other to resume", async () => {
+test("disjoint links run side by side; a cancel, a stop and a restart after a kill each restore the link", async () => {
   const { inventory, folder, cli, find, lastTold } = await notedLinks(2);
   writeFileSync(join(folder, "long.yaml"), JSON.stringify({ ...TINY, rttMs: [0], replicates: 500 }));
   const add = async (link) => (await addBooking(join(folder, "long.yaml"), { inventory, link })).id;
@@ -135,4 +135,15 @@ test("disjoint links run side by side; cancelling stops one cleanly, and stoppin
   service.kill("SIGTERM");
   expect((await service).exitCode).toBe(0);
   expect([lastTold(1), find(second).state]).toEqual(["clear", "waiting"]);
+
+  // After a kill, the next service restores the link even though the campaign never comes back.
+  const { valid } = find(second).progress;
+  const killed = endWithTest(cli(["serve"]));
+  await expect.poll(() => find(second).progress.valid, PATIENT).toBeGreaterThan(valid);
+  killed.kill("SIGKILL");
+  await killed;
+  await cli(["schedule", "cancel", second]);
+  expect(lastTold(1)).toBe("set");
+  await startService(inventory);
+  await expect.poll(() => lastTold(1), PATIENT).toBe("clear");
 });

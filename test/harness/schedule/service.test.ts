@@ -84,6 +84,16 @@ test("a recurring booking runs once for all the times that the service missed, a
   expect(new Set(events.flatMap(({ booking }) => booking?.folder ?? [])).size).toBe(2);
 });
 
+test("a run folder that can't be written, or a status that a power cut emptied, ends in a clear error", async () => {
+  const { inventory, stateDir, ended } = site({ service: { retries: 0 } });
+  await startService(inventory);
+  fs.rmdirSync(join(stateDir, "runs"));
+  fs.writeFileSync(join(stateDir, "runs"), "");
+  const { id } = await addBooking(TINY, { inventory });
+  fs.writeFileSync(join(stateDir, "service", `${id}.${process.getuid()}.json`), "");
+  expect(await ended(id)).toMatchObject({ state: "failed", error: expect.stringContaining("Can't write to") });
+});
+
 test("there is one service to a state folder, and users see whether it is up", async () => {
   const { inventory } = site();
   const { stop } = await startService(inventory);
