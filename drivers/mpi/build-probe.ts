@@ -22,8 +22,8 @@ const NOT_CACHED = 91;
 const COMPILERS = {
   mpi: `
 compiler=mpicc$3; command -v $compiler >/dev/null || exit ${NO_COMPILER}
-version=$(command -v mpirun$3 >/dev/null && mpirun$3 --version 2>&1 | head -n 2 | tr -s '| \\n' ' ')
-build=$($compiler -show 2>&1)
+version=$(command -v mpirun$3 >/dev/null && mpirun$3 --version </dev/null 2>&1 | head -n 2 | tr -s '| \\n' ' ')
+build=$($compiler -show </dev/null 2>&1)
 command -v "\${build%% *}" >/dev/null || export OMPI_CC=cc MPICH_CC=cc I_MPI_CC=cc`,
   tcp: `
 compiler=$(command -v cc || command -v gcc || command -v clang) || exit ${NO_COMPILER}
