@@ -8,7 +8,7 @@ import { MPIWAN_VERSION } from "../records/shipped.ts";
 const textsOf = (value: unknown, key = ""): (readonly [string, string])[] =>
   typeof value === "string"
     ? [[key, value]]
-    : Object.entries(value ?? {}).flatMap(([inner, item]) => textsOf(item, inner));
+    : Object.entries(value ?? {}).flatMap(([inner, item]) => textsOf(item, Array.isArray(value) ? key : inner));
 
 /** Takes out the inventory's secrets, and what names the site: its addresses, its accounts and the home folder. */
 export function anonymiser({ hosts, links }: Inventory): (text: string) => string {

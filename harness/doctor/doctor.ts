@@ -97,6 +97,6 @@ export async function diagnoseLink(options: DoctorOptions = {}): Promise<Diagnos
 
   const diagnosis = { link: link.name, healthy: list.healthy, checks: list.checks };
   if (!characterisation) return diagnosis;
-  saveBugReport(reportFile, inventory, { ...diagnosis, emulator: link.emulator, characterisation, transcript });
+  saveBugReport(reportFile, inventory, { ...diagnosis, driver: link.emulator.driver, characterisation, transcript });
   return { ...diagnosis, characterisation, reportFile };
 }
