@@ -8,7 +8,19 @@ import { cellResults, readRun } from "../../../harness/store/read-run.ts";
 import { repeatRows } from "../../../harness/store/rows.ts";
 import { exposedTestbed } from "../../exposed-testbed.ts";
 import { scratchFolder } from "../../run-cli.ts";
-import { linkOfPair, writeInventory } from "../../site-folder.ts";
+
+/** Writes an inventory of the exposed testbed's hosts and these links into its folder. */
+function writeInventory({ folder, hosts }, links) {
+  const file = join(folder, "inventory.yaml");
+  writeFileSync(file, JSON.stringify({ stateDir: join(folder, "state"), hosts, links }));
+}
+
+/** The link between one of the exposed testbed's pairs, with no emulator unless `more` names one. */
+const linkOfPair = (pair, more = {}) => ({
+  between: [`local${pair}a`, `local${pair}b`],
+  emulator: { driver: "none" },
+  ...more,
+});
 
 async function measure(campaign, folder, links) {
   const out = join(folder, "run");

@@ -6,11 +6,10 @@ import { prepareEndpoint } from "../../../drivers/mpi/endpoint.ts";
 import { sendTrain } from "../../../drivers/mpi/packet-train.ts";
 import { switchesSchema } from "../../../drivers/snmp/switch-config.ts";
 import { counterGrowth, openSwitches } from "../../../drivers/snmp/switches.ts";
-import { cellResults, readRun } from "../../../harness/store/read-run.ts";
+import { cellResults } from "../../../harness/store/read-run.ts";
 import { exposedTestbed } from "../../exposed-testbed.ts";
 import { descendantsOf } from "../../processes.ts";
-import { mpiwan } from "../../run-cli.ts";
-import { linkOfPair, writeInventory } from "../../site-folder.ts";
+import { site } from "../../site.ts";
 import { SECRETS, startSnmpd, V2C, V3 } from "./snmpd.ts";
 
 const open = (config) => openSwitches(switchesSchema.parse([config]));
@@ -62,8 +61,8 @@ test("a 32-bit counter may wrap, but one that was cleared is an error", () => {
 });
 
 test("a campaign records the port's counters and marks the attempt with discards; no secret gets out", async () => {
-  const site = await exposedTestbed();
-  const { testbed, folder } = site;
+  const exposed = await exposedTestbed();
+  const { testbed, folder } = exposed;
   const [host] = testbed.pairs[0].hosts;
   // The kernel's counters are real. This one is the test's: it grows once, between the first two readings.
   const discards = `.1.3.6.1.2.1.2.2.1.19.${await runCommand(host, ["cat", "/sys/class/net/wan/ifindex"])}`;
@@ -73,17 +72,16 @@ test("a campaign records the port's counters and marks the attempt with discards
   done`;
   writeFileSync(join(folder, "discards"), script);
   const agent = await startSnmpd(host, folder, [`pass_persist -p 1 ${discards} /bin/sh ${folder}/discards`]);
-  writeInventory(site, { wan: linkOfPair(0, { switches: [{ ...agent, ...V3, ports: ["wan"] }] }) });
-  writeFileSync(join(folder, "campaign.yaml"), "name: switched\nrepeats: 4\n");
+  const wan = site(exposed, { emulator: { driver: "none" }, switches: [{ ...agent, ...V3, ports: ["wan"] }] });
 
-  const child = mpiwan(["run", "campaign.yaml", "--out", "run"], { cwd: folder, all: true });
+  const child = wan.run({}, { all: true });
   const commands = new Set();
   const watch = setInterval(() => descendantsOf(process.pid).forEach(({ command }) => commands.add(command)), 100);
   const { exitCode, all } = await child;
   clearInterval(watch);
 
   expect(exitCode, all).toBe(0);
-  const [{ attempts, valid }] = cellResults(readRun(join(folder, "run")));
+  const [{ attempts, valid }] = cellResults(wan.readRun());
   expect(attempts[0].verdict.faults).toContainEqual({
     check: "switch",
     message: "127.0.0.1 wan counted 7 ifOutDiscards",
