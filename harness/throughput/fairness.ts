@@ -1,4 +1,5 @@
 import { dumbbellScenario } from "../../drivers/ns2/dumbbell.ts";
+import type { SimulatedSession } from "../../drivers/ns2/session.ts";
 import { simulateScenario } from "../../drivers/ns2/simulate.ts";
 import { inSeries } from "./series.ts";
 
@@ -19,7 +20,7 @@ export interface FairnessOptions {
 
 const MOST_LOSS_FRACTION = 0.02;
 
-/** The RTT-fairness experiment of the paper's Figure 1, in ns-2. Sessions that lost 2 % or more are left out. */
+/** The RTT-fairness experiment of the paper's Figure 1, in ns-2. A scenario that lost 2 % or more is left out. */
 export async function rttFairness({ scenarios = 100, seed = 1, signal }: FairnessOptions = {}): Promise<
   FairnessPair[]
 > {
@@ -27,7 +28,10 @@ export async function rttFairness({ scenarios = 100, seed = 1, signal }: Fairnes
     simulateScenario(dumbbellScenario(seed, index), stop),
   );
   return results.flatMap((all, scenario) => {
-    const sessions = all.filter(({ loss_rate }) => loss_rate < MOST_LOSS_FRACTION).sort((a, b) => a.rtt_s - b.rtt_s);
+    const total = (of: (session: SimulatedSession) => number): number => all.reduce((sum, each) => sum + of(each), 0);
+    const sent = ({ throughput_bps, loss_rate }: SimulatedSession): number => throughput_bps / (1 - loss_rate);
+    if (total((session) => sent(session) * session.loss_rate) >= MOST_LOSS_FRACTION * total(sent)) return [];
+    const sessions = all.toSorted((a, b) => a.rtt_s - b.rtt_s);
     return sessions.flatMap((near, at) =>
       sessions.slice(at + 1).map((far) => ({
         scenario,

@@ -15,7 +15,7 @@ export const fairnessFigure = (pairs: readonly FairnessPair[]): Figure => ({
   name: "figure-1",
   title: "Figure 1. Throughput ratio against inverse RTT ratio",
   caption:
-    "Each dot is two NewReno sessions on one bottleneck, both with under 2 % loss. Both formulas put it on the diagonal.",
+    "Each dot is two NewReno sessions on one bottleneck that loses under 2 %. Both formulas put it on the diagonal.",
   note: `ns-2, ${pairs.length} pairs from ${new Set(pairs.map(({ scenario }) => scenario)).size} scenarios`,
   data: pairs.map((pair) => ({ ...pair })),
   x: { label: "RTT of j / RTT of i", scale: "log" },
