@@ -27,8 +27,8 @@ function writeGrownRun(folder: string, copies: number): void {
   writeFileSync(join(folder, LOG_FILE), grown.flatMap(({ lines }) => lines).join(""));
 }
 
-function medianSeconds(command: string, cwd: string, rounds: number): number {
-  const times = Array.from({ length: rounds }, () => {
+function medianSeconds(command: string, cwd: string): number {
+  const times = Array.from({ length: ROUNDS }, () => {
     rmSync(join(cwd, "new"), { recursive: true, force: true });
     const began = performance.now();
     const words = [shippedPath("dist/harness/cli/main.js"), ...command.split(" ")];
@@ -36,7 +36,7 @@ function medianSeconds(command: string, cwd: string, rounds: number): number {
     if (status !== 0) throw new Error(stderr.toString());
     return (performance.now() - began) / 1000;
   });
-  return times.sort((a, b) => a - b)[rounds >> 1]!;
+  return times.sort((a, b) => a - b)[ROUNDS >> 1]!;
 }
 
 export async function run(): Promise<void> {
@@ -44,8 +44,7 @@ export async function run(): Promise<void> {
   try {
     writeGrownRun(join(folder, "small"), 1);
     writeGrownRun(join(folder, "large"), GROWTH);
-    const time = (command: string, size: string, rounds = ROUNDS): number =>
-      medianSeconds(command.replaceAll("RUN", size), folder, rounds);
+    const time = (command: string, size: string): number => medianSeconds(command.replaceAll("RUN", size), folder);
     const verdict = (met: boolean): string => (met ? "met" : "missed");
     const commands = [
       "replay RUN --out new",
@@ -72,9 +71,6 @@ export async function run(): Promise<void> {
     console.log(`replay: ${times[0]!.small.toFixed(2)} s; under 1 s: ${verdict(times[0]!.small < 1)}`);
     console.log(
       `report: ${report.toFixed(2)} s, evaluate: ${evaluate.toFixed(2)} s; under 3 s more: ${verdict(report - evaluate < 3)}`,
-    );
-    console.log(
-      `${GROWTH} times as large, report: ${time("report RUN", "large", 1).toFixed(2)} s, evaluate: ${time("evaluate RUN", "large", 1).toFixed(2)} s`,
     );
   } finally {
     rmSync(folder, { recursive: true });

@@ -1,10 +1,17 @@
 import { extent } from "../../../estimators/linalg/statistics.ts";
 import type { Target } from "../../estimation/evaluation.ts";
+import type { RepeatRow } from "../../store/rows.ts";
 import { ascending, fixed, rounded, span } from "../wording.ts";
 import { bestMethod, pooledError, TARGET_WORDS, type Estimates } from "./estimates.ts";
 import { bandsOf, median, type Subject } from "./subject.ts";
 
 const duration = (seconds: number): string => (seconds < 1 ? `${rounded(1000 * seconds)} ms` : `${rounded(seconds)} s`);
+
+function medianTime(repeats: readonly RepeatRow[]): string {
+  const middle = median(repeats.map((row) => row.seconds));
+  // A censored call above the median stays above it, however long it would have run.
+  return `${repeats.some((row) => row.censored && row.seconds <= middle) ? "at least " : ""}${duration(middle)}`;
+}
 
 export function timeFinding({ repeats }: Subject): string {
   if (repeats.length === 0) return "";
@@ -14,9 +21,8 @@ export function timeFinding({ repeats }: Subject): string {
   }
   const { labels, labelOf } = bandsOf(ascending(repeats.map((row) => row.loss_percent)), "% loss");
   const medianAt = (label: string): string =>
-    `${duration(median(repeats.filter((row) => labelOf(row.loss_percent) === label).map((row) => row.seconds)))} at ${label}`;
-  const medians =
-    labels.length > 1 ? `${medianAt(labels[0]!)} and ${medianAt(labels.at(-1)!)}` : duration(median(seconds));
+    `${medianTime(repeats.filter((row) => labelOf(row.loss_percent) === label))} at ${label}`;
+  const medians = labels.length > 1 ? `${medianAt(labels[0]!)} and ${medianAt(labels.at(-1)!)}` : medianTime(repeats);
   const slowest = repeats[seconds.indexOf(extent(seconds).most)]!;
   return `The median call took ${medians}; the slowest took ${slowest.censored ? "at least " : ""}${duration(slowest.seconds)}.`;
 }

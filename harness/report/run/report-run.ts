@@ -73,7 +73,7 @@ function runPage(subject: Subject, estimates: Estimates | string, bounds: readon
     textColumns: 2,
   };
   return {
-    title: `${run.manifest.name}: MPI over a wide-area link`,
+    title: `${run.manifest.name}: MPI execution times`,
     subtitle: [
       `Origin: ${[facts.get("origin"), facts.get("measured")].filter(Boolean).join(", ")}`,
       note,

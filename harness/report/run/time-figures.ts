@@ -4,6 +4,7 @@ import { ascending, formatBytes, stated } from "../wording.ts";
 import { bandsOf, groupedBy, median, MOST_GRID_VALUES, thinned, thinningNote, type Subject } from "./subject.ts";
 
 const MOST_PANELS = 24;
+const MOST_LARGE_DOTS = 100;
 const TIME_KIND_NAMES = {
   call: "MPI_Sendrecv",
   "imb-sendrecv": "IMB Sendrecv",
@@ -28,11 +29,6 @@ function panelNamer(repeats: readonly RepeatRow[]): (row: RepeatRow) => string {
   });
   return (row) => stated([row.distribution, ...varying.map((setting) => setting(row))]).join(", ");
 }
-
-const repeatLayers = (x: string, color: string): Layer[] => [
-  { mark: "dots", x, y: "seconds", color },
-  { mark: "triangles", x, y: "seconds", where: { censored: true }, label: "censored (lower bound)" },
-];
 
 /** Execution times against each setting that the run varies, and in the order of the paper's index. */
 export function timeFigures(subject: Subject): Figure[] {
@@ -64,6 +60,16 @@ export function timeFigures(subject: Subject): Figure[] {
   const y: Axis = { label: loops ? "Mean time in a loop (s)" : "MPI_Sendrecv time (s)", scale: "log" };
   const common = { kind: "figure", note, y, panels: "panel", colorOrder: lossBands.labels } as const;
   const dots = `A dot is ${loops ? "a benchmark's loop mean" : "one call, timed as the mean of both ranks"}.${thinningNote(subject)}`;
+
+  const repeatLayers = (x: string, color: "loss" | "rtt"): Layer[] => [
+    {
+      mark: data.length > MOST_LARGE_DOTS ? "dots" : "large-dots",
+      x,
+      y: "seconds",
+      color: (color === "loss" ? losses : rtts).length > 0 ? color : undefined,
+    },
+    { mark: "triangles", x, y: "seconds", where: { censored: true }, label: "censored (lower bound)" },
+  ];
 
   const onGrid = rtts.length <= MOST_GRID_VALUES;
   const medians = [...groupedBy(onGrid ? all : [], (row) => `${row.panel}\n${row.loss}\n${row.rtt_ms}`).values()]

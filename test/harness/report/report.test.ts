@@ -44,6 +44,16 @@ test("a target that the run does not vary is not estimated", async () => {
   expect(names.filter((name) => /^loss-(errors|estimates)|bleed|times-by-loss/.test(name))).toEqual([]);
 });
 
+test("a link that drops everything gives lower bounds, and the report says so", async () => {
+  const edit = ({ attempts }) =>
+    attempts.forEach(({ observation }) =>
+      observation.ranks.forEach((rank) => Object.assign(rank, { calls: [], runningSince: 0, stoppedAt: 120 })),
+    );
+  const { text, names } = await report(copyRun({ keep: isInSmallGrid, edit }));
+  expect(text).toMatch(/median call took at least 120 s[^]*censored 12 calls.*108 unstarted/);
+  expect(names).toContain("censored-cells");
+});
+
 test("a real WAN's run has times, and says why it has no estimates", async () => {
   const edit = ({ manifest }) => manifest.cells.forEach((cell) => delete cell.condition);
   const { text, names } = await report(copyRun({ keep: isInSmallGrid, edit }));
