@@ -10,6 +10,8 @@ const init = (folder) => `#!/bin/sh
 export PATH=/usr/sbin:/usr/bin:/sbin:/bin
 mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t tmpfs run /run
 mkdir -p /run/sshd /run/lib /run/mpiwan/home; ln -s /usr/lib/uml/modules /run/lib/modules
+# The box must send nothing of its own: a packet for a cable that is not yet plugged in stops that card for good.
+modprobe -d /run ipv6 disable=1
 modprobe -d /run -a ${MODULES}
 hostname box; ip link set lo up
 ip link add br0 up type bridge mcast_snooping 0
@@ -52,7 +54,7 @@ export async function middleBox({ testbed, folder, hosts, sshConfig, knownHosts,
   }
   await shell(
     first,
-    `ip address add 10.77.2.1/24 dev box0; ip link set wan1 down; ip link set wan2 netns ${hostName(0, 1)}`,
+    `ip address add 10.77.2.1/24 dev box0; ethtool -K box0 tso off; ip link set wan1 down; ip link set wan2 netns ${hostName(0, 1)}`,
   );
   await Promise.all([shell(first, cable(1)), shell(second, cable(2))]);
 

@@ -4,14 +4,15 @@
 #
 #   hold SECONDS                        comes first; the interface is put back after that long a silence
 #   delay US JITTER_US BITS_PER_S LIMIT netem, on an ifb device; a rate of 0 is no limit
-#   loss CYCLE N,N,...                  drop those packets of every CYCLE; `loss 0` drops none
+#   loss CYCLE BYTES                    the next line, that long, lists the packets N,N,... to drop in every CYCLE
+#   loss 0                              drop none
 #   show | count | check | clear        settings, counters, what stands in the way, and putting everything back
 set -u -f
 export PATH=/usr/sbin:/usr/bin:/sbin:/bin LC_ALL=C
 umask 077
 readonly PROTOCOL=1 NUMBER='^(0|[1-9][0-9]{0,14})$'
 # They join packets, so that one drop would lose many.
-readonly OFFLOADS='tx-tcp-segmentation|generic-segmentation-offload|generic-receive-offload|large-receive-offload|rx-gro-hw'
+readonly OFFLOADS='tx-tcp-segmentation generic-segmentation-offload generic-receive-offload large-receive-offload rx-gro-hw'
 
 die() {
   echo "$*" >&2
@@ -37,14 +38,13 @@ readonly undo=$lock.undo
 readonly dropping=$lock.dropping
 mkdir -p /run/mpiwan-netem && exec 9>"$lock" || die "can't write in /run/mpiwan-netem"
 
-# Prints the offloads whose state matches a pattern.
+# Prints the offloads whose state begins with this text.
 offloads() {
-  local features line
-  features=$(ethtool -k "$interface") || return
-  while read -r line; do
-    [[ $line =~ ^($OFFLOADS):\ $1$ ]] && echo "${BASH_REMATCH[1]}"
-  done <<<"$features"
-  return 0
+  local features offload
+  features=$(ethtool -k "$interface")$'\n' || return
+  for offload in $OFFLOADS; do
+    [[ $features != *[[:space:]]"$offload: $1"* ]] || echo "$offload"
+  done
 }
 
 switch_offloads() {
@@ -68,7 +68,7 @@ switch_offloads() {
 
 engage() {
   [[ -e $undo ]] && return
-  offloads on >"$undo" && switch_offloads off
+  offloads $'on\n' >"$undo" && switch_offloads off
 }
 
 stop_delay() {
@@ -126,7 +126,7 @@ filter show dev $interface ingress
 qdisc show dev $name
 REQUESTS
   [[ -e $dropping ]] && nft list chain $family "$name" drops
-  offloads on
+  offloads $'on\n'
 }
 
 do_count() {
@@ -142,7 +142,7 @@ do_check() {
   local offload queues='netem|tbf|htb|hfsc|cake'
   [[ -d /sys/class/net/$name ]] || queues+='|ingress|clsact'
   [[ $(tc qdisc show dev "$interface") =~ qdisc\ ($queues)\  ]] && echo "has ${BASH_REMATCH[1]}"
-  for offload in $(offloads 'on \[.*'); do echo "fixed $offload"; done
+  for offload in $(offloads 'on ['); do echo "fixed $offload"; done
 }
 
 do_clear() {
@@ -184,7 +184,16 @@ answer do_clear
 while read -r -t "$silence" -a words; do
   case ${words[0]-} in
   '') ;;
-  delay | loss | show | count | check | clear) answer "do_${words[0]}" "${words[@]:1}" ;;
+  loss)
+    # By its length, since bash reads a line from a pipe one byte at a time.
+    if numbers "${words[2]-}" && ((words[2] <= 100000)); then
+      words[2]=$(timeout --foreground "$silence" head -c "${words[2]}") || break
+      answer do_loss "${words[@]:1}"
+    else
+      answer do_loss "${words[1]-}"
+    fi
+    ;;
+  delay | show | count | check | clear) answer "do_${words[0]}" "${words[@]:1}" ;;
   *) answer false ;;
   esac
 done

@@ -48,5 +48,7 @@ export function dropCycle(loss: Loss | undefined, direction: Direction): DropCyc
 
 export function lossRequest(loss: Loss | undefined, direction: Direction): string {
   const cycle = dropCycle(loss, direction);
-  return cycle ? `loss ${cycle.packets} ${cycle.drops.join(",")}` : "loss 0";
+  if (!cycle) return "loss 0";
+  const list = cycle.drops.join(",");
+  return `loss ${cycle.packets} ${list.length}\n${list}`;
 }

@@ -60,17 +60,17 @@ test("a host clears itself when the harness goes silent or away, and the next se
   const [host] = await testHosts();
   const found = await state(host);
 
-  const silent = await session(host, "hold 1", "loss 10 3");
+  const silent = await session(host, "hold 1", "loss 10 1\n3");
   expect(silent.answers).toEqual(["mpiwan-ok", "mpiwan-ok"]);
   await silent.script.exited;
   expect(await state(host)).toBe(found);
 
-  const away = await session(host, "hold 60", "loss 10 3");
+  const away = await session(host, "hold 60", "loss 10 1\n3");
   expect(await state(host)).toMatch(DROPPING);
   await away.script[Symbol.asyncDispose]();
   await expect.poll(() => state(host), { timeout: 10_000 }).toBe(found);
 
-  const killed = await session(host, "hold 60", "loss 10 3");
+  const killed = await session(host, "hold 60", "loss 10 1\n3");
   await signalScript(host, "KILL");
   await killed.script.exited;
   expect(await state(host)).toMatch(DROPPING);
@@ -110,7 +110,15 @@ test("someone else's queue is a finding, and their change in mid-run is a fault"
 test("the script takes nothing but an interface and numbers", async () => {
   const [host] = await testHosts();
   const found = await state(host);
-  const bad = ["delay 1ms 0 0 1", "delay 1 0 0", "delay 010 0 0 1", "loss x", "loss 10 1}", "loss 10 1 2", "numbers 1"];
+  const bad = [
+    "delay 1ms 0 0 1",
+    "delay 1 0 0",
+    "delay 010 0 0 1",
+    "loss x",
+    "loss 10 2\n1}",
+    "loss 10 3\n1 2",
+    "numbers 1",
+  ];
 
   const { script, answers } = await session(host, "hold 60", ...bad);
 

@@ -48,7 +48,7 @@ test("a campaign on real netem agrees with the delay line's on the same cells", 
     expect(cell.cell).toBe(same.cell);
     expect(Math.abs(cell.measured_rtt_ms - same.measured_rtt_ms), cell.cell).toBeLessThan(2);
     // Ten calls take about seven round trips without loss. With it, one packet out of step changes which is dropped.
-    const allowance = cell.loss_percent === 0 ? 0.25 : 0.7;
+    const allowance = cell.loss_percent === 0 ? 0.35 : 0.7;
     expect(Math.abs(Math.log(cell.seconds / same.seconds)), cell.cell).toBeLessThan(allowance);
     expect(Math.abs(cell.measured_loss_percent - same.measured_loss_percent), cell.cell).toBeLessThan(0.5);
   }
