@@ -69,7 +69,10 @@ function unhidden(exchanges: readonly Exchange[], isStalled: (exchange: Exchange
 }
 
 /** A queue drops a packet when it is full, and then the nearest ones that got in, before or after, have had to wait. */
-function besideWaiting(exchanges: readonly Exchange[], waited: (exchange: Exchange) => boolean | undefined): Set<Exchange> {
+function besideWaiting(
+  exchanges: readonly Exchange[],
+  waited: (exchange: Exchange) => boolean | undefined,
+): Set<Exchange> {
   const found = new Set<Exchange>();
   for (const order of [exchanges, exchanges.toReversed()]) {
     let lastWaited = false;

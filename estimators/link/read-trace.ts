@@ -81,6 +81,9 @@ export function readTrace(trace: ProbeTrace, timingOnly: boolean): TraceReading 
   if (congested && isOwn)
     return { ...reading, loss: outsideQueues, queue: { of: "probe", leftOut: true, otherwise: loss.count } };
   if (congested || hitsLarge || roundTrip.loadMs > OWN_QUEUE_MS)
-    return { ...reading, queue: { of: isOwn || hitsLarge ? "probe" : "others", leftOut: false, otherwise: outsideQueues.count } };
+    return {
+      ...reading,
+      queue: { of: isOwn || hitsLarge ? "probe" : "others", leftOut: false, otherwise: outsideQueues.count },
+    };
   return reading;
 }

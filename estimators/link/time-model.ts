@@ -26,6 +26,11 @@ export interface TimeEstimate {
   readonly lossPercent: Interval;
 }
 
+/** Few paths on Earth are longer. */
+const LONGEST_RTT_MS = 400;
+/** With no loss, a call takes from half a round trip to this many, in slow start. */
+const MOST_LOSSLESS_ROUND_TRIPS = 3;
+
 export function fitTimeModel(calls: readonly TimedCall[], messageBytes: number): TimeModel {
   const column = (name: "seconds" | "rttMs" | "lossPercent"): number[] => calls.map((call) => call[name]);
   const columns = { seconds: column("seconds"), rttMs: column("rttMs"), lossPercent: column("lossPercent") };
@@ -47,5 +52,14 @@ export function estimateEachTime(model: TimeModel, times: readonly number[]): Ti
     return (row) => ({ value: possible(value, row), low: possible(low, row), high: possible(high, row) });
   };
   const [rttMs, lossPercent] = [predict("rttMs"), predict("lossPercent")];
-  return times.map((seconds, row) => ({ seconds, rttMs: rttMs(row), lossPercent: lossPercent(row) }));
+  // The intervals hold on links like the campaign's, which are mostly short and all lossy. A long, clean one can give
+  // the same time, so they are widened to take it in.
+  return times.map((seconds, row) => {
+    const [rtt, loss, ms] = [rttMs(row), lossPercent(row), 1000 * seconds];
+    return {
+      seconds,
+      rttMs: { ...rtt, high: Math.max(rtt.high, Math.min(2 * ms, LONGEST_RTT_MS)) },
+      lossPercent: { ...loss, low: ms <= MOST_LOSSLESS_ROUND_TRIPS * LONGEST_RTT_MS ? 0 : loss.low },
+    };
+  });
 }

@@ -3,6 +3,7 @@ import { describeEstimate, describeLoss, describeRtt } from "../site-pair/descri
 import { digits, type Estimate } from "../site-pair/estimate.ts";
 import type { RunEstimates } from "../site-pair/from-run.ts";
 import { unitFactor } from "../tables/units.ts";
+import { describeThroughput } from "../throughput/describe.ts";
 import { formatTable } from "./print.ts";
 
 /** An option's parser for a time such as 20, 20s or 2min. */
@@ -22,11 +23,12 @@ function memberTable({ members: { rttMs, lossPercent } = {} }: Estimate): string
 }
 
 export function estimateText(estimate: Estimate & { run?: string | undefined }, showMembers: boolean): string {
-  const { hosts, notes, run } = estimate;
+  const { hosts, notes, run, throughput } = estimate;
   const title = `${hosts ? `Between ${hosts[0]} and ${hosts[1]}` : `From ${estimate.basis}`}, with 90 % intervals:`;
   return [
     [title, ...describeEstimate(estimate)].join("\n"),
     showMembers && memberTable(estimate),
+    throughput && describeThroughput(throughput),
     [...notes, ...(run ? [`To see this again: mpiwan estimate --from ${run}`] : [])].join("\n"),
   ]
     .filter(Boolean)

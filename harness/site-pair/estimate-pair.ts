@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { z } from "zod";
 import { hostAccessShape } from "../../drivers/host/host-config.ts";
+import type { Host } from "../../drivers/host/host.ts";
 import { openHost } from "../../drivers/host/open-host.ts";
 import type { Transport } from "../../drivers/mpi/build-probe.ts";
 import { fullPaceMegabytes, LEAST_CAP_MEGABYTES } from "../../drivers/mpi/echo-plan.ts";
-import type { Ends } from "../../drivers/mpi/endpoint.ts";
+import { type Endpoint, type Ends, prepareEndpoint } from "../../drivers/mpi/endpoint.ts";
 import { hostNetworkShape } from "../../drivers/mpi/mpi-config.ts";
 import { preparePair } from "../../drivers/mpi/prepare-pair.ts";
 import { checkInput } from "../inventory/check-input.ts";
@@ -40,6 +41,8 @@ export interface PairOptions extends ModelOptions, Readonly<z.input<typeof setti
   readonly inventory?: string | Inventory | undefined;
   /** The folder that the probe is stored in; by default a new one under runs/. */
   readonly out?: string | undefined;
+  /** When the wait for the answer began, by `performance.now()`. It ends within 10 s of the budget from then. */
+  readonly beganMs?: number | undefined;
   readonly onNotice?: ((message: string) => void) | undefined;
   readonly signal?: AbortSignal | undefined;
 }
@@ -67,6 +70,20 @@ async function lockTestbedHosts(inventory: Inventory, names: readonly string[]):
   return lockResources(inventory.stateDir, resources, "an estimate");
 }
 
+/** An inventory may keep MPI's control traffic off the path. Otherwise the path is all that is known to join the hosts. */
+function prepareHosts(
+  hosts: readonly [Host, Host],
+  configs: readonly [HostConfig, HostConfig],
+  { transport, interfaces, signal }: { transport: Transport; interfaces: string[] | undefined; signal: AbortSignal },
+): Promise<Ends> {
+  const named = [interfaces?.[0] ?? configs[0].dataInterface, interfaces?.at(-1) ?? configs[1].dataInterface] as const;
+  if (!configs.every(({ controlInterface }, end) => controlInterface && named[end]))
+    return preparePair(hosts, { transport, interfaces: named, signal });
+  const prepare = (end: 0 | 1): Promise<Endpoint> =>
+    prepareEndpoint(hosts[end], { ...configs[end], dataInterface: named[end]!, transport }, signal);
+  return Promise.all([prepare(0), prepare(1)]);
+}
+
 function checkFolder(folder: string): void {
   if (existsSync(folder) && !(statSync(folder).isDirectory() && readdirSync(folder).length === 0))
     throw new InputError(`${folder} is taken. Choose a new folder with --out, or read a probe again with --from.`);
@@ -74,7 +91,16 @@ function checkFolder(folder: string): void {
 
 /** Probes the path between two hosts, stores the probe as a run, and estimates the path's RTT and loss. */
 export async function estimatePair(first: string, second: string, options: PairOptions = {}): Promise<PairEstimate> {
-  const { model, timingOnly, inventory: listed, out, onNotice, signal: stop, ...rest } = options;
+  const {
+    model,
+    timingOnly,
+    inventory: listed,
+    out,
+    onNotice,
+    signal: stop,
+    beganMs = performance.now(),
+    ...rest
+  } = options;
   const [notice, signal] = [onNotice ?? ((): void => {}), stop ?? new AbortController().signal];
   const settings = checkInput(settingsSchema, rest, () => "estimate");
   const { budgetSeconds, capMegabytes, port = 0, addresses, interfaces, congestionControl } = settings;
@@ -84,7 +110,7 @@ export async function estimatePair(first: string, second: string, options: PairO
   if (first === second) throw new InputError(`Expected two different hosts, got ${first} twice.`);
   if ((port || addresses) && transport === "mpi")
     throw new InputError("--port and --addresses are for --transport tcp; MPI chooses its own.");
-  const [startedAt, beganMs] = [new Date(), performance.now()];
+  const startedAt = new Date();
   const folder = out ?? defaultRunFolder(`estimate-${first}-${second}`, startedAt.toISOString());
   checkFolder(folder);
   const models = openModels(model);
@@ -96,12 +122,8 @@ export async function estimatePair(first: string, second: string, options: PairO
   notice(`Probing ${first} and ${second} for up to ${budgetSeconds} s, with at most ${statedCap} MB on the link.`);
   await using firstHost = openHost(first, configs[0], inventory.folder);
   await using secondHost = openHost(second, configs[1], inventory.folder);
-  const named = [interfaces?.[0] ?? configs[0].dataInterface, interfaces?.at(-1) ?? configs[1].dataInterface] as const;
-  const prepare = async (wanted: Transport): Promise<Ends> => {
-    const ends = await preparePair([firstHost, secondHost], { transport: wanted, interfaces: named, signal });
-    const controlled = (end: 0 | 1): Ends[0] => ({ ...ends[end], controlInterfaces: [configs[end].controlInterface!] });
-    return configs.every(({ controlInterface }) => controlInterface) ? [controlled(0), controlled(1)] : ends;
-  };
+  const prepare = (wanted: Transport): Promise<Ends> =>
+    prepareHosts([firstHost, secondHost], configs, { transport: wanted, interfaces, signal });
   const orders = {
     budgetSeconds,
     capMegabytes,

@@ -1,5 +1,6 @@
 import type { DropCount } from "../../estimators/link/drop-count.ts";
 import type { BothWays, Interval } from "../../estimators/link/trace.ts";
+import type { ThroughputPrediction } from "../throughput/predict.ts";
 
 export interface LossDetail extends DropCount, BothWays<Interval & DropCount> {
   /** Whether drops were counted by the sockets or read from the times. */
@@ -22,6 +23,8 @@ export interface Estimate {
   readonly hosts?: readonly [string, string] | undefined;
   readonly congestionControl?: string | undefined;
   readonly mssBytes?: number | undefined;
+  /** Added by `withThroughput`. */
+  readonly throughput?: ThroughputPrediction | undefined;
   /** What a person should know before using the numbers. */
   readonly notes: readonly string[];
 }

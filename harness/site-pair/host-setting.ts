@@ -3,7 +3,7 @@ import type { Attempt } from "../records/attempt.ts";
 import type { Manifest } from "../records/manifest.ts";
 
 /** `Open MPI 4.1.4` without its version. */
-export const mpiStack = (mpi: string): string => mpi.replace(/\s+v?\d\S*$/, "");
+const mpiStack = (mpi: string): string => mpi.replace(/\s+v?\d\S*$/, "");
 
 /** What the hosts of an attempt's link were. */
 export function hostSetting({ links }: Pick<Manifest, "links">, { link, observation }: Attempt): Setting {

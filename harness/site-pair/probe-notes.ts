@@ -14,9 +14,12 @@ const BURSTY_DISPERSION = 1.8;
 function roundTripNotes({ reading: { roundTrip } }: LinkEstimate): string[] {
   const { variation, leastMs, typicalMs } = roundTrip;
   const [least, typical] = [leastMs.toFixed(1), typicalMs.toFixed(1)];
-  if (variation === "jitter") return [`The path has jitter. The RTT given is the median; the quickest took ${least} ms.`];
+  if (variation === "jitter")
+    return [`The path has jitter. The RTT given is the median; the quickest took ${least} ms.`];
   if (typicalMs - leastMs <= QUEUE_MS) return [];
-  return [`Other traffic, or a busy host, delays many packets. The RTT given is without that; the median was ${typical} ms.`];
+  return [
+    `Other traffic, or a busy host, delays many packets. The RTT given is without that; the median was ${typical} ms.`,
+  ];
 }
 
 function budgetNotes({ reading, lossPercent }: LinkEstimate, { seconds }: ProbeTrace): string[] {

@@ -3,12 +3,11 @@ import { NoCompiler, type Transport } from "../../drivers/mpi/build-probe.ts";
 import { ECHO_RANKS, planEchoes } from "../../drivers/mpi/echo-plan.ts";
 import type { Ends } from "../../drivers/mpi/endpoint.ts";
 import { Job, launchApart } from "../../drivers/mpi/job.ts";
-import { chooseLauncher } from "../../drivers/mpi/launchers.ts";
+import { chooseLauncher, launcherName } from "../../drivers/mpi/launchers.ts";
 import { mpiSchema } from "../../drivers/mpi/mpi-config.ts";
 import { NoEcho } from "../../drivers/mpi/run-echoes.ts";
 import type { ProbeTrace } from "../../estimators/link/trace.ts";
 import { traceProbe } from "../campaign/workloads/site-pair.ts";
-import { mpiStack } from "./host-setting.ts";
 
 export interface ProbeOrders {
   readonly budgetSeconds: number;
@@ -44,9 +43,15 @@ const PATIENT: Omit<Try, "transport"> = { startSeconds: 60, firstEchoSeconds: 12
 /** A start that fails this soon was refused, not lost on the way, and is worth another go before the fallback. */
 const QUICK_FAILURE_SECONDS = 1.5;
 const TRIES = 3;
+const ANY_LAUNCHER = mpiSchema.parse({});
 
 const firstLine = (error: unknown): string =>
   (error as Error).message.replace(/-{5,}/g, "").replace(/\s+/g, " ").trim().slice(0, 300).replace(/\.$/, "");
+
+const firstSentence = (error: unknown): string => firstLine(error).split(". ")[0]!;
+
+const fallingBack = (reason: string): string =>
+  `MPI can't start between these hosts (${reason}). Using --transport tcp.`;
 
 function whyNoConnection(job: Job, ends: Ends, { message }: NoEcho): string {
   const places = job.reported("ready").map(([ready], end) => {
@@ -77,7 +82,7 @@ class Prober {
   async once(ends: Ends, { transport, startSeconds, firstEchoSeconds }: Try): Promise<Probed> {
     const { budgetSeconds, capMegabytes, congestionControl, port, addresses, notice, signal } = this.orders;
     const overMpi = transport === "mpi";
-    const launcher = overMpi ? chooseLauncher(ends, mpiSchema.parse({})) : launchApart;
+    const launcher = overMpi ? chooseLauncher(ends, ANY_LAUNCHER) : launchApart;
     await using job = new Job(ends, {
       pairs: overMpi ? ECHO_RANKS : 1,
       tcpPort: overMpi ? undefined : port,
@@ -131,7 +136,7 @@ class Prober {
         [failure, tookSeconds] = [error, this.elapsedSeconds - beganSeconds];
       }
     }
-    notice(`MPI can't start between these hosts (${firstLine(failure)}). Using --transport tcp.`);
+    notice(fallingBack(firstLine(failure)));
     return this.patiently(ends, "tcp");
   }
 }
@@ -149,13 +154,15 @@ export async function probePair(
   } catch (error) {
     const isMpiFault = error instanceof NoCompiler || (error instanceof CommandFailed && error.exit.code !== undefined);
     if (orders.transport || !isMpiFault) throw error;
-    orders.notice(`MPI can't start (${firstLine(error).split(". ")[0]}). Using --transport tcp.`);
+    orders.notice(fallingBack(firstSentence(error)));
     return prober.patiently(await prepare("tcp"), "tcp");
   }
-  if (mpiStack(ends[0].facts.mpi) === mpiStack(ends[1].facts.mpi))
-    return orders.transport ? prober.patiently(ends, "mpi") : prober.mpiOrTcp(ends);
-  const stacks = `MPI can't start: ${ends.map(({ facts }) => `${facts.name} has ${facts.mpi}`).join(" and ")}.`;
-  if (orders.transport) throw new Error(`${stacks} Use --transport tcp.`);
-  orders.notice(`${stacks} Using --transport tcp.`);
-  return prober.patiently(ends, "tcp");
+  try {
+    launcherName(ends, ANY_LAUNCHER);
+  } catch (error) {
+    if (orders.transport) throw new Error(`${(error as Error).message} Or use --transport tcp.`, { cause: error });
+    orders.notice(fallingBack(firstSentence(error)));
+    return prober.patiently(ends, "tcp");
+  }
+  return orders.transport ? prober.patiently(ends, "mpi") : prober.mpiOrTcp(ends);
 }

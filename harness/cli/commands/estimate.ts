@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../records/input-error.ts";
+import type { Estimate } from "../../site-pair/estimate.ts";
 import { integerFrom, numberFrom } from "../arguments.ts";
 import { interruptSignal } from "../interrupt.ts";
 import { budgetSeconds, cellsText, estimateText } from "../print-estimate.ts";
@@ -10,6 +11,7 @@ interface Options {
   readonly model?: string;
   readonly timingOnly?: boolean;
   readonly members?: boolean;
+  readonly capacityMbps?: number;
   readonly interface?: string;
   readonly budget?: number;
   readonly maxMegabytes?: number;
@@ -24,11 +26,14 @@ const PROBING = ["interface", "budget", "maxMegabytes", "transport", "port", "ad
 
 async function estimate(first: string | undefined, second: string | undefined, options: Options, command: Command) {
   const { from, model, timingOnly, members = false, transport, port, congestionControl, out } = options;
+  const show = async (found: Estimate): Promise<void> => {
+    const { withThroughput } = await import("../../site-pair/with-throughput.ts");
+    printResult(command, withThroughput(found, options.capacityMbps), (result) => estimateText(result, members));
+  };
   if (from !== undefined && first === undefined) {
     const { estimateFrom } = await import("../../site-pair/estimate-from.ts");
-    return printResult(command, estimateFrom(from, { model, timingOnly }), (result) =>
-      "cells" in result ? cellsText(result, members) : estimateText(result, members),
-    );
+    const found = estimateFrom(from, { model, timingOnly });
+    return "cells" in found ? printResult(command, found, () => cellsText(found, members)) : show(found);
   }
   if (from !== undefined || first === undefined || second === undefined)
     throw new InputError("Expected either two hosts, or --from with a run or a file.");
@@ -47,9 +52,11 @@ async function estimate(first: string | undefined, second: string | undefined, o
     addresses: options.addresses?.split(",") as [string, string] | undefined,
     budgetSeconds: options.budget,
     capMegabytes: options.maxMegabytes,
+    // On a busy machine, loading the program takes seconds too.
+    beganMs: 0,
     onNotice: printNote,
   });
-  printResult(command, result, () => estimateText(result, members));
+  return show(result);
 }
 
 export function declare(program: Command): void {
@@ -75,5 +82,6 @@ export function declare(program: Command): void {
     .option("--timing-only", "use times alone, without the sockets' TCP counters")
     .option("--model <file>", "a model made by calibrate (default: the shipped one)")
     .option("--members", "show each learner's and each fuser's estimate")
+    .option("--capacity-mbps <number>", "the path's capacity, for the expected throughput", numberFrom(0.001, 1e7))
     .action(estimate);
 }

@@ -75,6 +75,7 @@ test("over MPI, after a failed start: the link is found within the cap, and its 
   expect(stderr).toMatch(/Trying again/);
   expect(transport).toBe("mpi");
   expectLink(result, 60, 8);
+  expect(result.throughput.throughputMbps.value).toBeGreaterThan(0);
   expect(await wireMegabytes(machines)).toBeLessThan(capMegabytes);
   expect(JSON.parse(await again(run, "--json"))).toEqual(result);
   const timed = JSON.parse(await again(run, "--json", "--timing-only"));
