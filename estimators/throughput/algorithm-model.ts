@@ -40,6 +40,9 @@ const LEAST_SESSIONS = 20;
 /** With fewer, a fold would hold too small a part of the data's range. */
 const LEAST_GROUPS = 10;
 
+/** Few features need few rows, and a Gaussian process or a full forest would spend most of a fit on the rest. */
+const MOST_PATHS_FOR_A_LEARNER = 4500;
+
 export function lessonsOf(examples: readonly Example[], seed: number): Lessons {
   if (examples.length < LEAST_SESSIONS) {
     const algorithm = examples[0]?.congestionControl;
@@ -73,9 +76,11 @@ function coverageOf(values: readonly number[]): Coverage | undefined {
 export function fitAlgorithm(examples: readonly Example[], learning: Learning): AlgorithmModel {
   const lessons = lessonsOf(examples, learning.seed);
   const method = learning.method ?? defaultMethod(examples.length, { compact: true });
+  const step = learning.method ? Math.ceil(examples.length / MOST_PATHS_FOR_A_LEARNER) : 1;
+  const thinned = examples.filter((_, row) => row % step === 0);
   const onPaths = (timeoutFraction: (example: Example, row: number) => number): Lessons => ({
-    ...lessons,
-    sessions: examples.map((example, row) => sessionOn(example.path, timeoutFraction(example, row))),
+    ...lessonsOf(thinned, learning.seed),
+    sessions: thinned.map((example, row) => sessionOn(example.path, timeoutFraction(example, row))),
   });
   const fitOfPath = (paths: Lessons, features: FeatureSet): Regressor =>
     fitRegressor(paths, { method, form: "relative", features, intervals: true });
