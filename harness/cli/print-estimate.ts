@@ -36,15 +36,15 @@ export function estimateText(estimate: Estimate & { run?: string | undefined }, 
 }
 
 export function cellsText({ cells, notes }: RunEstimates, showMembers: boolean): string {
-  const rows = cells.map(({ cell, rttMs, lossPercent, loss }) => {
+  const rows = cells.map(({ label, rttMs, lossPercent, loss }) => {
     const way = loss && loss.direction !== "both" ? `, ${loss.direction}` : "";
-    return [cell, describeRtt(rttMs), describeLoss(lossPercent, loss?.upperBoundOnly) + way];
+    return [label, describeRtt(rttMs), describeLoss(lossPercent, loss?.upperBoundOnly) + way];
   });
   const common = cells[0]!.notes.filter((note) => cells.every((cell) => cell.notes.includes(note)));
   const hasOwn = cells.some((cell) => cell.notes.length > common.length);
   return [
     formatTable([["Cell", "RTT (90 % interval)", "Loss (90 % interval)"], ...rows], 3),
-    ...(showMembers ? cells.map((cell) => `${cell.cell}\n${memberTable(cell)}`) : []),
+    ...(showMembers ? cells.map((cell) => `${cell.label}\n${memberTable(cell)}`) : []),
     [...notes, ...common, ...(hasOwn ? ["Some cells have notes of their own, which --json shows."] : [])].join("\n"),
   ]
     .filter(Boolean)

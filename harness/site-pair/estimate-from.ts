@@ -1,5 +1,6 @@
 import { parseBenchmarkOutput } from "../exchange/benchmark-output.ts";
-import { readRun } from "../store/read-run.ts";
+import { readRun, type Run } from "../store/read-run.ts";
+import { repeatRows } from "../store/rows.ts";
 import { isRun } from "../store/run-folder.ts";
 import { TABLE_LIMITS } from "../tables/read-table.ts";
 import { readTextFile } from "../tables/text-file.ts";
@@ -19,12 +20,20 @@ function estimateFromFile(path: string, { model }: ModelOptions): Estimate {
   return { ...estimate, notes: [...estimate.notes, ...output.notes] };
 }
 
+/** An imported benchmark has a cell for each message size, all of one link. */
+const loopMeansOf = (run: Run): { messageBytes: number; seconds: number }[] =>
+  repeatRows(run).flatMap(({ time_kind: kind, message_bytes: messageBytes = Infinity, seconds }) =>
+    kind === "call" ? [] : { messageBytes, seconds },
+  );
+
 /** Estimates from a stored probe, a campaign's run (an estimate a cell), a list of times or a benchmark's output. */
 export function estimateFrom(nameOrPath: string, options: ModelOptions = {}): Estimate | RunEstimates {
   if (!isRun(nameOrPath)) return estimateFromFile(nameOrPath, options);
   const run = readRun(nameOrPath);
+  const means = loopMeansOf(run);
+  if (means.length > 0) return estimateFromLoopMeans(means);
   const estimates = estimateCells(run, options);
   if (!isStoredProbe(run.manifest)) return estimates;
-  const { cell: _cell, condition: _condition, ...estimate } = estimates.cells[0]!;
+  const { cell: _cell, label: _label, condition: _condition, ...estimate } = estimates.cells[0]!;
   return estimate;
 }

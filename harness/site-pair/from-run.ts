@@ -11,7 +11,7 @@ import type { Manifest } from "../records/manifest.ts";
 import type { Reading } from "../records/reading.ts";
 import { repeatsOf } from "../records/sendrecv.ts";
 import { cellResults, readRun, type Run } from "../store/read-run.ts";
-import { inPaperOrder, measuredRttMs } from "../store/rows.ts";
+import { describeSetting, inPaperOrder, measuredRttMs, settingOf } from "../store/rows.ts";
 import type { Estimate } from "./estimate.ts";
 import { estimateFromLoopMeans } from "./from-loop-means.ts";
 import { estimateFromProbe, lossDetail } from "./from-probe.ts";
@@ -28,6 +28,8 @@ export interface ModelOptions {
 
 export interface CellEstimate extends Estimate {
   readonly cell: string;
+  /** The cell in words. */
+  readonly label: string;
   /** What the emulator was set to. No estimate looks at it. */
   readonly condition?: Condition | undefined;
 }
@@ -105,7 +107,9 @@ export function estimateCells(source: string | Run, options: ModelOptions = {}):
   const settled = { models: openModels(options.model), timingOnly: options.timingOnly };
   const cells = inPaperOrder(cellResults(run)).flatMap(({ cell, valid }) => {
     const estimate = valid && estimateAttempt(run.manifest, cell, valid, settled);
-    return estimate ? { cell: cell.id, condition: cell.condition, ...estimate } : [];
+    return estimate
+      ? { cell: cell.id, label: describeSetting(settingOf(cell)) || cell.id, condition: cell.condition, ...estimate }
+      : [];
   });
   if (cells.length === 0)
     throw new InputError(`${run.folder}: expected a valid site-pair, sendrecv or imported cell, got none.`);

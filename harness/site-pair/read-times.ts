@@ -11,6 +11,7 @@ const RULE = { least: 0, most: 1e9 };
 
 /** Between the times of a list on one line. A comma with digits alone on both sides is a decimal mark. */
 const BETWEEN_TIMES = /\s*;\s*|,\s+|(?<=\.\d+),|\s+(?=[\d.])/;
+const NAMES_TIMES = /tim(e|ing)|sec|duration|elapsed|latenc|sendrecv/i;
 const NAMES_OTHER_UNIT = /milli|micro|nano|minute|(?<![a-z])[muµn]s(ecs?)?(?![a-z])/i;
 
 /** The list as a table, if it has no header: a time a line, or all on one line. */
@@ -39,10 +40,10 @@ function secondsIn(table: Table): Float64Array {
   const perSecond = unitFactor(name, "s");
   if (perSecond) return numberColumn(table, name, RULE).map((time) => time / perSecond);
   if (NAMES_OTHER_UNIT.test(name)) throw otherUnit(table.source, name);
-  return numberColumn({ ...table, columns: ["seconds"] }, "seconds", RULE);
+  return numberColumn(NAMES_TIMES.test(name) ? { ...table, columns: ["seconds"] } : table, "seconds", RULE);
 }
 
-/** Execution times in seconds: a bare list, a lone column under any heading, or a table's `seconds` column. */
+/** Execution times in seconds: a bare list, a lone column under a heading that speaks of time, or a table's `seconds` column. */
 export function parseTimes(text: string, source: string): number[] {
   const table = bareList(text, source) ?? parseTable(text, source, ["seconds", "time_s", "time_ms", "time_us"]);
   if (table.rows.length > MOST_TIMES)

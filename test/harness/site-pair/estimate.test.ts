@@ -2,6 +2,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fitLinkModel } from "../../../estimators/link/link-model.ts";
+import { importRun } from "../../../harness/exchange/import-run.ts";
+import { estimateFrom } from "../../../harness/site-pair/estimate-from.ts";
 import { shippedPath } from "../../../harness/records/shipped.ts";
 import { examplesOf } from "../../../harness/site-pair/calibrate.ts";
 import { describeEstimate } from "../../../harness/site-pair/describe.ts";
@@ -118,6 +120,10 @@ test("a benchmark's loop means give the RTT, twice their latency, and no loss", 
   expect(rttMs.value).toBeCloseTo(50.02);
   expect(lossPercent).toBeNull();
   expect(notes[0]).toMatch(/hide the stalls/);
+
+  const out = join(scratchFolder(), "run");
+  await importRun(fileWith(table), { out });
+  expect(estimateFrom(out).rttMs).toEqual(rttMs);
 });
 
 test.each([

@@ -21,6 +21,7 @@ test.each([
   ["1 0.093\n2 1.5\n", /times.txt:1/],
   ["Times in milliseconds\n93\n", /unit other than seconds/],
   ["# usec\n93\n", /unit other than seconds/],
+  ["repeat\n1\n2\n", /expected one column named seconds/],
   ["size,latency\n1,93\n", /expected one column named seconds/],
 ])("%j is refused with its cause", (text, message) => {
   expect(() => parseTimes(text, "times.txt")).toThrow(message);
