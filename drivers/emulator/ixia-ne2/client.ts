@@ -10,7 +10,7 @@ import { HttpLine, NoAnswer, type Call, type Reply } from "./http.ts";
 
 /** Every request may be sent twice: a PUT holds whole values. */
 const RETRY_PAUSES_MS = [200, 1000];
-const PRIVATE_KEY = /pass|token|secret|licen|community|key$/i;
+export const PRIVATE_KEY = /pass|token|secret|licen|community|key$/i;
 const PRIVATE_VALUE = /("([^"]*)"\s*:\s*)"(?:[^"\\]|\\.)*"/g;
 
 const isRefusal = ({ status }: Reply): boolean => status === 401 || status === 403;

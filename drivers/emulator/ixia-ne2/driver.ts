@@ -6,7 +6,7 @@ import { roundedLossPercent } from "../drop-interval.ts";
 import { EmulatorFault, EmulatorUnreachable, type Counters, type Delay } from "../emulator.ts";
 import { flatten } from "../flatten.ts";
 import { SettingsWatch } from "../settings-watch.ts";
-import { Ne2Client } from "./client.ts";
+import { Ne2Client, PRIVATE_KEY } from "./client.ts";
 import type { IxiaNe2Config } from "./config.ts";
 import { alarms, interference } from "./health.ts";
 import { NoAnswer } from "./http.ts";
@@ -41,13 +41,13 @@ class IxiaNe2 implements Device<Ports> {
     const { url, ports, stddevUnit, settleSeconds } = this.config;
     // Nothing depends on these facts, and their shape is not public.
     const info = await this.client.get("/api/actions/hwInfo").catch(() => ({}));
-    const facts = flatten(JSON.parse(this.client.safe(JSON.stringify(info))), "hwInfo").slice(0, MOST_FACTS);
+    const facts = flatten(info, "hwInfo").filter(([path]) => !PRIVATE_KEY.test(path));
     return {
       kind: "hardware",
       device: `Ixia Network Emulator II at ${new URL(url).hostname}, ports ${ports.join(" and ")}`,
       stddevUnit,
       settleSeconds: String(settleSeconds),
-      ...Object.fromEntries(facts.map(([path, leaf]) => [path, String(leaf)])),
+      ...Object.fromEntries(facts.slice(0, MOST_FACTS).map(([path, leaf]) => [path, this.client.safe(String(leaf))])),
     };
   }
 

@@ -5,7 +5,7 @@ import { site } from "../../../site.ts";
 import { standInNe2 } from "../../../stand-ins/ne2.ts";
 
 // No delay, since this kernel may lack netem: the fallback's drop rules on the two hosts do all the work.
-const CAMPAIGN = { rttMs: 0, lossPercent: 10, lossDistribution: "periodic", messageBytes: 1024, replicates: 2 };
+const CAMPAIGN = { rttMs: 0, lossPercent: 10, lossDistribution: "periodic", messageBytes: 1024, replicates: 4 };
 
 async function withFallback() {
   const exposed = await exposedTestbed();
