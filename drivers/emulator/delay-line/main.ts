@@ -44,8 +44,7 @@ function turn(): void {
   let dueMs = Infinity;
   for (const pipe of pipes) dueMs = Math.min(dueMs, pipe.dueMs);
   poller.wait(dueMs - performance.now());
-  const wokenMs = performance.now();
-  for (let index = 0; index < pipes.length; index++) if (poller.isReady(index)) pipes[index]!.receive(wokenMs);
+  for (let index = 0; index < pipes.length; index++) if (poller.isReady(index)) pipes[index]!.receive();
   let nowMs = performance.now();
   for (const pipe of pipes) {
     if (pipe.dueMs > nowMs) continue;

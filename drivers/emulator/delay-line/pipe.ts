@@ -89,12 +89,13 @@ export class Pipe {
     this.seen = 0;
   }
 
-  receive(nowMs: number): void {
+  receive(): void {
     const { pool } = this;
     for (let count = 0; count < BATCH; count++) {
       const slot = pool.take();
       const bytes = read(this.from, pool.address(slot), pool.slotBytes);
-      if (bytes > 0 && this.admit(slot, bytes, nowMs)) continue;
+      // The clock is read after the packet: with an older time, a stall in between would send it on early.
+      if (bytes > 0 && this.admit(slot, bytes, performance.now())) continue;
       pool.give(slot);
       if (bytes <= 0) return;
     }
