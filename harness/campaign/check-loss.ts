@@ -4,27 +4,15 @@ import type { Ends } from "../../drivers/mpi/endpoint.ts";
 import { sendTrain } from "../../drivers/mpi/packet-train.ts";
 import type { Cell } from "../records/cell.ts";
 import type { LossCheck } from "../records/link-record.ts";
+import { lossSettings } from "./loss-settings.ts";
 
 const EXPECTED_DROPS = 100;
 const [LEAST_PACKETS, MOST_PACKETS] = [5000, 200_000];
-const MOST_SETTINGS = 24;
 /** A train that is too fast for a host loses packets of its own, so an excess is tried again more slowly. */
-const PACKETS_PER_SECOND = [200_000, 40_000, 8000];
+export const PACKETS_PER_SECOND = [200_000, 40_000, 8000];
 const DEVIATIONS = 4.5;
 /** Hardware drops one packet in a whole number. */
 const ROUNDING = 0.05;
-
-/** Every loss setting of these cells; of a continuous design, an even spread over its laws and rates. */
-function settingsOf(cells: readonly Cell[]): Loss[] {
-  const losses = cells.flatMap(({ condition }) => (condition && condition.loss.percent > 0 ? condition.loss : []));
-  const distinct = [
-    ...new Map(losses.map((loss) => [`${loss.distribution} ${loss.direction} ${loss.percent}`, loss])).values(),
-  ];
-  distinct.sort((a, b) => a.distribution.localeCompare(b.distribution) || a.percent - b.percent);
-  if (distinct.length <= MOST_SETTINGS) return distinct;
-  const step = distinct.length / MOST_SETTINGS;
-  return Array.from({ length: MOST_SETTINGS }, (_, index) => distinct[Math.floor((index + 0.5) * step)]!);
-}
 
 /** How far a count of drops lies outside what chance allows: negative for too few, positive for too many. */
 export function excessDrops(loss: Loss, direction: Direction, sentPackets: number, droppedPackets: number): number {
@@ -63,7 +51,7 @@ export async function checkLoss(
   signal: AbortSignal,
 ): Promise<LossCheck[]> {
   const checks: LossCheck[] = [];
-  for (const loss of settingsOf(cells)) {
+  for (const loss of lossSettings(cells)) {
     await emulator.setLoss(loss);
     checks.push(...(await Promise.all(DIRECTIONS.map((direction) => checkDirection(ends, loss, direction, signal)))));
     const failed = checks.find(({ passed }) => !passed);

@@ -8,6 +8,7 @@ import type { Cell } from "../records/cell.ts";
 import { InputError } from "../records/input-error.ts";
 import { campaignCells } from "./cells.ts";
 import { expectedSeconds, spreadSeconds } from "./duration.ts";
+import { lossSettings } from "./loss-settings.ts";
 
 export const MAX_LANES = 128;
 /** The other workloads keep packets flowing all the time, so fewer of them fit. */
@@ -15,7 +16,7 @@ const LOCAL_LANES_PER_CORE = { sendrecv: 24, "site-pair": 6, bulk: 6 };
 /** The CPU time that one local job takes to start and end. */
 const LOCAL_LAUNCH_SECONDS = 0.2;
 /** Connecting to the hosts, building the probe and checking the loss settings. */
-export const OPENING_SECONDS = 5;
+const OPENING_SECONDS = 5;
 
 export interface PlanOptions {
   /** An inventory, or its file. By default ./inventory.yaml, else the built-in one. */
@@ -56,6 +57,18 @@ function inOrder(cells: readonly Cell[], seed: number, lanes: number): Cell[] {
 
 export const laneCount = (links: readonly PlannedLink[]): number => links.reduce((sum, { lanes }) => sum + lanes, 0);
 
+/** How long the links' devices take to settle after one change, on average. */
+const settleSeconds = (links: readonly PlannedLink[]): number =>
+  links.reduce((sum, { emulator }) => sum + ("settleSeconds" in emulator ? emulator.settleSeconds : 0), 0) /
+  laneCount(links);
+
+/** A cell changes the delay, and switches its loss on and off. */
+export const settlingSeconds = ({ condition }: Cell, links: readonly PlannedLink[]): number =>
+  settleSeconds(links) * (condition?.loss.percent ? 3 : 1);
+
+export const openingSeconds = ({ cells, links }: Pick<Plan, "cells" | "links">): number =>
+  OPENING_SECONDS + settleSeconds(links) * links.length * (2 + lossSettings(cells).length);
+
 /** How long cells of these lengths take on these links, once they are open. */
 export function measuringSeconds(cellSeconds: readonly number[], links: readonly PlannedLink[]): number {
   const launching = links.some((link) => link.between) ? 0 : cellSeconds.length * LOCAL_LAUNCH_SECONDS;
@@ -65,7 +78,7 @@ export function measuringSeconds(cellSeconds: readonly number[], links: readonly
 /** Lists a campaign's cells and forecasts their duration. Touches nothing. */
 export function planCampaign(source: CampaignSource, options: PlanOptions = {}): Plan {
   const campaign = readCampaign(source);
-  const inventory = typeof options.inventory === "object" ? options.inventory : readInventory(options.inventory);
+  const inventory = readInventory(options.inventory);
   const cells = campaignCells(campaign);
   const { lanes: localLanes = Math.min(MAX_LANES, LOCAL_LANES_PER_CORE[campaign.workload] * availableParallelism()) } =
     options;
@@ -80,13 +93,13 @@ export function planCampaign(source: CampaignSource, options: PlanOptions = {}):
     }
     return { ...link, lanes: link.between ? 1 : Math.min(localLanes, cells.length) };
   });
-  const seconds = cells.map(expectedSeconds);
+  const seconds = cells.map((cell) => expectedSeconds(cell) + settlingSeconds(cell, links));
   return {
     campaign,
     inventory,
     links,
     cells: inOrder(cells, campaign.seed, laneCount(links)),
     linkSeconds: spreadSeconds(seconds, 1),
-    expectedSeconds: OPENING_SECONDS + measuringSeconds(seconds, links),
+    expectedSeconds: openingSeconds({ cells, links }) + measuringSeconds(seconds, links),
   };
 }

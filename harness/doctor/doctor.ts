@@ -76,7 +76,7 @@ function checkReportFile(link: Link, file: string): void {
 
 /** Checks a link's hosts, MPI, emulator, switches and path, under its locks, and leaves it as it was found. */
 export async function diagnoseLink(options: DoctorOptions = {}): Promise<Diagnosis> {
-  const inventory = typeof options.inventory === "object" ? options.inventory : readInventory(options.inventory);
+  const inventory = readInventory(options.inventory);
   const link = findLink(inventory, options.link);
   const reportFile = options.out ?? `characterise-${link.name}.json`;
   if (options.characterise) checkReportFile(link, reportFile);

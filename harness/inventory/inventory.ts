@@ -29,8 +29,9 @@ function checkOwner(file: string): void {
   );
 }
 
-/** Reads the named inventory; else ./inventory.yaml; else the built-in one with the link `local`. */
-export function readInventory(file?: string): Inventory {
+/** Reads the named inventory; else ./inventory.yaml; else the built-in one. One that is already read is returned. */
+export function readInventory(file?: string | Inventory): Inventory {
+  if (typeof file === "object") return file;
   if (file === undefined && !existsSync(DEFAULT_FILE)) {
     return { ...inventorySchema.parse({ links: { local: { emulator: { driver: "local" } } } }), folder: process.cwd() };
   }

@@ -21,7 +21,10 @@ function axis(value: z.ZodNumber) {
 }
 export type Axis = z.infer<ReturnType<typeof axis>>;
 
-export const congestionControlSchema = z.string().regex(/^[a-z0-9_-]{1,15}$/, "a name such as cubic or bbr");
+export const congestionControlSchema = z
+  .string()
+  .toLowerCase()
+  .regex(/^[a-z0-9_-]{1,15}$/, "a name such as cubic or bbr");
 
 export const campaignSchema = z
   .strictObject({

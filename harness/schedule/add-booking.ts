@@ -1,4 +1,4 @@
-import { linkResources } from "../inventory/inventory.ts";
+import { readInventory, linkResources } from "../inventory/inventory.ts";
 import type { CampaignSource } from "../inventory/read-campaign.ts";
 import { InputError } from "../records/input-error.ts";
 import { claimsFrom } from "./calendar/claims.ts";
@@ -10,7 +10,7 @@ import { askedMs, fileRequest, type Booked } from "./file-request.ts";
 import { forecastCampaign } from "./forecast.ts";
 import { needOf } from "./need.ts";
 import { BOOKING_VERSION, MAX_SLOTS, type Booking, type Slot } from "./spool/booking.ts";
-import { inventoryOf, type ScheduleOptions } from "./spool/places.ts";
+import type { ScheduleOptions } from "./spool/places.ts";
 
 export interface AddOptions extends ScheduleOptions {
   /** May be left out when the inventory has only one. */
@@ -41,7 +41,7 @@ export async function addBooking(source: CampaignSource, options: AddOptions = {
   checkRecurrence(recurrence);
   const atMs = at === undefined ? undefined : askedMs(at);
 
-  const inventory = inventoryOf(options);
+  const inventory = readInventory(options.inventory);
   const forecast = forecastCampaign(source, { inventory, links: linkName === undefined ? [] : [linkName] });
   const { campaign } = forecast;
   const link = forecast.links[0]!;

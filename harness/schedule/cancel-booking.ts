@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Inventory } from "../inventory/inventory.ts";
+import { readInventory, type Inventory } from "../inventory/inventory.ts";
 import { ownUid, userName } from "../locks/user-name.ts";
 import { InputError } from "../records/input-error.ts";
 import { viewOf, type BookingView } from "./booking-view.ts";
 import { lockCalendar } from "./calendar/calendar-lock.ts";
 import type { Booking } from "./spool/booking.ts";
-import { inventoryOf, type ScheduleOptions } from "./spool/places.ts";
+import type { ScheduleOptions } from "./spool/places.ts";
 import { isServiceUp } from "./spool/presence.ts";
 import { closeBooking, findBooking } from "./spool/spool.ts";
 
@@ -26,7 +26,7 @@ function close(inventory: Inventory, booking: Booking): void {
 
 /** Frees a booking's time. If its campaign is running, resolves once that has stopped and the link is restored. */
 export async function cancelBooking(id: string, options: ScheduleOptions = {}): Promise<BookingView> {
-  const inventory = inventoryOf(options);
+  const inventory = readInventory(options.inventory);
   findBooking(inventory, id);
   {
     // With the lock, the service can't be half way through starting it.

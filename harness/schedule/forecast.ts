@@ -1,5 +1,12 @@
 import { expectedSeconds, spreadSeconds } from "../campaign/duration.ts";
-import { measuringSeconds, OPENING_SECONDS, planCampaign, type Plan, type PlanOptions } from "../campaign/plan.ts";
+import {
+  measuringSeconds,
+  openingSeconds as priorOpeningSeconds,
+  planCampaign,
+  settlingSeconds,
+  type Plan,
+  type PlanOptions,
+} from "../campaign/plan.ts";
 import type { CampaignSource } from "../inventory/read-campaign.ts";
 import type { Cell } from "../records/cell.ts";
 import { cellClass, OPENING, readHistory, type History, type Tally } from "./duration-history.ts";
@@ -27,11 +34,13 @@ function nearestTally(tallies: History, cell: Cell, prior: number): Tally | unde
   return [...tallies].sort((a, b) => distance(a) - distance(b))[0]?.[1];
 }
 
-function learntCellSeconds(tallies: History): (cell: Cell) => number {
+function learntCellSeconds(tallies: History, { links }: Plan): (cell: Cell) => number {
   const nearest = new Map<string, Tally | undefined>();
   return (cell) => {
     const prior = expectedSeconds(cell);
-    if (tallies.size === 0) return prior;
+    // Measured times already hold the device's settling.
+    const unlearnt = prior + settlingSeconds(cell, links);
+    if (tallies.size === 0) return unlearnt;
     const name = cellClass(cell, prior);
     if (!nearest.has(name)) nearest.set(name, tallies.get(name) ?? nearestTally(tallies, cell, prior));
     const tally = nearest.get(name)!;
@@ -39,8 +48,8 @@ function learntCellSeconds(tallies: History): (cell: Cell) => number {
     // What short cells show beyond their prior is mostly the cost of a launch, which does not grow with a cell.
     const learnt =
       tallies.has(name) || prior < meanPrior(tally) ? prior * ratio : prior + (ratio - 1) * meanPrior(tally);
-    const blended = (tally.count * learnt + PRIOR_WEIGHT * prior) / (tally.count + PRIOR_WEIGHT);
-    return Math.min(MOST_FACTOR * prior, Math.max(prior / MOST_FACTOR, blended));
+    const blended = (tally.count * learnt + PRIOR_WEIGHT * unlearnt) / (tally.count + PRIOR_WEIGHT);
+    return Math.min(MOST_FACTOR * unlearnt, Math.max(prior / MOST_FACTOR, blended));
   };
 }
 
@@ -50,9 +59,9 @@ export function forecastPlan(plan: Plan, history: History = readHistory(plan)): 
     [...history].filter(([name, tally]) => name !== OPENING && tally.count * tally.priorSeconds > 0),
   );
   const { count = 0, seconds = 0 } = history.get(OPENING) ?? {};
-  const opening = (seconds * plan.links.length + PRIOR_WEIGHT * OPENING_SECONDS) / (count + PRIOR_WEIGHT);
+  const opening = (seconds * plan.links.length + PRIOR_WEIGHT * priorOpeningSeconds(plan)) / (count + PRIOR_WEIGHT);
   const openingSeconds = Math.min(MOST_OPENING_SECONDS, opening);
-  const cellSeconds = learntCellSeconds(tallies);
+  const cellSeconds = learntCellSeconds(tallies, plan);
   const lengths = plan.cells.map(cellSeconds);
   return {
     ...plan,

@@ -1,5 +1,6 @@
+import { readInventory } from "../inventory/inventory.ts";
 import { viewOf, type BookingView } from "./booking-view.ts";
-import { inventoryOf, type ScheduleOptions } from "./spool/places.ts";
+import type { ScheduleOptions } from "./spool/places.ts";
 import { isServiceUp } from "./spool/presence.ts";
 import { readSpool } from "./spool/spool.ts";
 
@@ -19,7 +20,7 @@ export interface Schedule {
 /** Who has what and when. Writes nothing. */
 export function listBookings(options: ListOptions = {}): Schedule {
   const { past = 100 } = options;
-  const inventory = inventoryOf(options);
+  const inventory = readInventory(options.inventory);
   const up = isServiceUp(inventory);
   const { open, closed, problems } = readSpool(inventory, { closed: past });
   const views = [...closed.toReversed(), ...open].map((booking) => viewOf(inventory, booking, up));

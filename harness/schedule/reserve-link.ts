@@ -1,11 +1,11 @@
-import { findLink, linkResources } from "../inventory/inventory.ts";
+import { readInventory, findLink, linkResources } from "../inventory/inventory.ts";
 import { InputError } from "../records/input-error.ts";
 import { firstClash } from "./calendar/claims.ts";
 import { conflict } from "./calendar/conflict.ts";
 import { parseDuration } from "./calendar/times.ts";
 import { askedMs, fileRequest, type Booked } from "./file-request.ts";
 import { BOOKING_VERSION, MAX_BOOKED_SECONDS } from "./spool/booking.ts";
-import { inventoryOf, type ScheduleOptions } from "./spool/places.ts";
+import type { ScheduleOptions } from "./spool/places.ts";
 
 export interface ReserveOptions extends ScheduleOptions {
   /** May be left out when the inventory has only one. */
@@ -28,7 +28,7 @@ export async function reserveLink(options: ReserveOptions): Promise<Booked> {
   if (note.length > 200) throw new InputError(`A note may be at most 200 characters long, got ${note.length}.`);
   const startMs = askedMs(at);
   const slot = { startMs, endMs: startMs + Math.round(seconds * 1000) };
-  const inventory = inventoryOf(options);
+  const inventory = readInventory(options.inventory);
   const link = findLink(inventory, options.link);
   const resources = linkResources(inventory, link);
   return fileRequest(inventory, resources, (rivals, id) => {

@@ -1,10 +1,9 @@
 import { EmulatorFault } from "../../../drivers/emulator/emulator.ts";
 import type { Ends } from "../../../drivers/mpi/endpoint.ts";
 import { pingPath, sendTrain } from "../../../drivers/mpi/packet-train.ts";
+import { PACKETS_PER_SECOND } from "../check-loss.ts";
 
 const PINGS = 20;
-/** A train that is too fast for a host loses packets of its own, so a loss is tried again more slowly. */
-const PACKETS_PER_SECOND = [200_000, 40_000, 8000];
 /** The first shows a loss of 0.1 % at once, and both together one of 0.01 %, in over 99 tries of 100. */
 const [SHORT_TRAIN, LONG_TRAIN] = [5000, 45_000];
 

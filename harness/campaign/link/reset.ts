@@ -23,7 +23,7 @@ export async function repairIfLeft(opened: OpenLink, config: EmulatorConfig | un
 
 /** Undoes what a killed run left on a link's emulator and its fallback. Throws `ResourceBusy` while a run has it. */
 export async function resetLink(options: ResetOptions = {}): Promise<ResetResult> {
-  const inventory = typeof options.inventory === "object" ? options.inventory : readInventory(options.inventory);
+  const inventory = readInventory(options.inventory);
   const link = findLink(inventory, options.link);
   const repairs: string[] = [];
   // The local testbed ends with its run.

@@ -1,6 +1,7 @@
+import { readInventory } from "../../inventory/inventory.ts";
 import { InputError } from "../../records/input-error.ts";
 import type { BookingView } from "../booking-view.ts";
-import { inventoryOf, type ScheduleOptions } from "../spool/places.ts";
+import type { ScheduleOptions } from "../spool/places.ts";
 import type { LiveEvent } from "./messages.ts";
 import { watchEndpoint } from "./watch-endpoint.ts";
 import { watchFolder } from "./watch-folder.ts";
@@ -31,7 +32,7 @@ export async function watchBookings(options: WatchOptions): Promise<BookingView 
     if (!followed || followed.ended) over.abort();
   };
   await (endpoint === undefined
-    ? watchFolder(inventoryOf(options), id, hear, signal)
+    ? watchFolder(readInventory(options.inventory), id, hear, signal)
     : watchEndpoint(endpoint, hear, signal));
   if (over.signal.aborted && !followed) throw new InputError(`No open booking has the id "${options.id}".`);
   return over.signal.aborted ? followed : undefined;

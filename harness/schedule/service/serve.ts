@@ -1,10 +1,10 @@
-import { stateFolder, type Inventory } from "../../inventory/inventory.ts";
+import { readInventory, stateFolder, type Inventory } from "../../inventory/inventory.ts";
 import { viewOf } from "../booking-view.ts";
 import { keysIn } from "../events/curve.ts";
 import type { LiveEvent } from "../events/messages.ts";
 import { Publisher } from "../events/publisher.ts";
 import type { Booking } from "../spool/booking.ts";
-import { inventoryOf, runsFolder, serviceSocket, type ScheduleOptions } from "../spool/places.ts";
+import { runsFolder, serviceSocket, type ScheduleOptions } from "../spool/places.ts";
 import { announceService } from "../spool/presence.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { prepareFolders } from "./prepare-folders.ts";
@@ -44,7 +44,7 @@ async function bindEvents(
 /** Runs the booked campaigns, side by side where their links share nothing, until the signal aborts. */
 export async function serve(options: ServeOptions): Promise<void> {
   const { signal, onEvent = () => {}, log = () => {} } = options;
-  const inventory = inventoryOf(options);
+  const inventory = readInventory(options.inventory);
   using _folders = prepareFolders(inventory);
   let bookings: readonly Booking[] = [];
   await using publisher = new Publisher(() => bookings.map((booking) => viewOf(inventory, booking, true)));

@@ -1,13 +1,10 @@
 import { join, resolve } from "node:path";
-import { readInventory, stateFolder, type Inventory } from "../../inventory/inventory.ts";
+import { stateFolder, type Inventory } from "../../inventory/inventory.ts";
 
 export interface ScheduleOptions {
   /** An inventory, or its file. By default ./inventory.yaml, else the built-in one. */
   readonly inventory?: string | Inventory | undefined;
 }
-
-export const inventoryOf = ({ inventory }: ScheduleOptions): Inventory =>
-  typeof inventory === "object" ? inventory : readInventory(inventory);
 
 /** The state folder's sticky folders, in which every user makes files. */
 export const SHARED = {

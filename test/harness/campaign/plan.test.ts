@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { planCampaign } from "../../../harness/campaign/plan.ts";
+import { inventorySchema } from "../../../harness/inventory/inventory-schema.ts";
 import { paperResults } from "../../recorded.ts";
 
 const cellsOf = (campaign, lanes = 1) => planCampaign({ name: "x", ...campaign }, { lanes }).cells;
@@ -59,4 +60,17 @@ test("a point that a sample draws twice becomes a replicate", () => {
 test("a grid past the limit is refused before it is built", () => {
   const values = Array.from({ length: 5000 }, (_, index) => index / 100);
   expect(() => cellsOf({ rttMs: values, lossPercent: values, jitterMs: values })).toThrow("at most 100000");
+});
+
+test("a device's settling time is in the forecast, three times for a cell with loss", () => {
+  const linkSeconds = (settleSeconds) => {
+    const hosts = { a: { ssh: "a", dataInterface: "eth2" }, b: { ssh: "b", dataInterface: "eth2" } };
+    const links = {
+      wan: { between: ["a", "b"], emulator: { driver: "command", set: "true", clear: "true", settleSeconds } },
+    };
+    return planCampaign("paper", {
+      inventory: { ...inventorySchema.parse({ stateDir: "/srv", hosts, links }), folder: "/" },
+    }).linkSeconds;
+  };
+  expect(linkSeconds(2) - linkSeconds(0)).toBeCloseTo(176 * 3 * 2);
 });

@@ -68,6 +68,10 @@ test.each([
   expect(() => parse(text)).toThrow(message);
 });
 
+test("a congestion control is the kernel's name in any letter case", () => {
+  expect(parse("name: x\ncongestionControl: [CUBIC, Bbr]").congestionControl).toEqual(["cubic", "bbr"]);
+});
+
 test("aliases that multiply, and a file past the limit, are refused", () => {
   const layers = Array.from(
     { length: 9 },
