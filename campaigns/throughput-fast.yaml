@@ -1,4 +1,4 @@
-# Faster links for the shipped models. Few lanes can carry them at once: measure with --lanes 8 on two cores.
+# Faster links for the shipped models. Few lanes can carry them at once: measure with --lanes 9 on two cores.
 name: throughput-fast
 workload: bulk
 sample: 36

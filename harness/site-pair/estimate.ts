@@ -1,5 +1,6 @@
 import type { DropCount } from "../../estimators/link/drop-count.ts";
 import type { BothWays, Interval } from "../../estimators/link/trace.ts";
+import type { CapacityReading } from "../../estimators/throughput/capacity.ts";
 import type { ThroughputPrediction } from "../throughput/predict.ts";
 
 export interface LossDetail extends DropCount, BothWays<Interval & DropCount> {
@@ -23,6 +24,7 @@ export interface Estimate {
   readonly hosts?: readonly [string, string] | undefined;
   readonly congestionControl?: string | undefined;
   readonly mssBytes?: number | undefined;
+  readonly capacity?: CapacityReading | undefined;
   /** Added by `withThroughput`. */
   readonly throughput?: ThroughputPrediction | undefined;
   /** What a person should know before using the numbers. */

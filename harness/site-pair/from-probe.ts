@@ -3,6 +3,7 @@ import { estimateLink, lossAround } from "../../estimators/link/estimate-link.ts
 import type { LinkModel, Setting } from "../../estimators/link/link-model.ts";
 import { hasFewDrops, type LossReading } from "../../estimators/link/read-trace.ts";
 import type { ProbeTrace } from "../../estimators/link/trace.ts";
+import { capacityFromProbe } from "../../estimators/throughput/capacity.ts";
 import type { Estimate, LossDetail } from "./estimate.ts";
 import { probeNotes } from "./probe-notes.ts";
 
@@ -33,6 +34,7 @@ export function estimateFromProbe(
     members,
     congestionControl: trace.congestionControl[0],
     mssBytes: trace.mssBytes,
+    capacity: capacityFromProbe(trace),
     notes: probeNotes(estimate, trace, setting),
   };
 }

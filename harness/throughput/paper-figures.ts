@@ -13,7 +13,7 @@ const rounded = (value: number): number => Number(figure(value));
 export const fairnessFigure = (pairs: readonly FairnessPair[]): Figure => ({
   kind: "figure",
   name: "figure-1",
-  title: "Figure 1. Throughput ratio against inverse RTT ratio",
+  title: "Throughput ratio against inverse RTT ratio (the paper's Figure 1)",
   caption:
     "Each dot is two NewReno sessions on one bottleneck that loses under 2 %. Both formulas put it on the diagonal.",
   note: `ns-2, ${pairs.length} pairs from ${new Set(pairs.map(({ scenario }) => scenario)).size} scenarios`,
@@ -40,7 +40,7 @@ export function scatterFigures({ results, predictionsBps, test }: DetailedEvalua
   const scatter = (number: number, title: string, caption: string, y: Axis, of: (point: Point) => Datum): Figure => ({
     kind: "figure",
     name: `figure-${number}`,
-    title: `Figure ${number}. ${title}`,
+    title: `${title} (the paper's Figure ${number})`,
     caption,
     note: `${shown.length} of ${test.length} test sessions`,
     data: points.map((point) => ({ model: point.model, real_mbps: rounded(point.real), ...of(point) })),
@@ -89,7 +89,7 @@ export function summaryFigures({ results, testSessions }: DetailedEvaluation): F
   const summary = (number: number, title: string, label: string, of: (result: ThroughputResult) => number): Figure => ({
     kind: "figure",
     name: `figure-${number}`,
-    title: `Figure ${number}. ${title}`,
+    title: `${title} (the paper's Figure ${number})`,
     caption: "By method and feature set. Lower is better, and the scale is logarithmic.",
     note: `${testSessions} test sessions`,
     data: results.map((result) => ({

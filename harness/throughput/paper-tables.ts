@@ -49,7 +49,7 @@ export function paperTables({ results, testSessions }: ThroughputEvaluation): Pa
   const table = (number: number, title: string, set: FeatureSet | null, ...columns: Columns[]): PageTable => ({
     kind: "table",
     name: `table-${number}`,
-    title: `Table ${number}. ${title}`,
+    title: `${title} (the paper's Table ${number})`,
     caption: `On ${testSessions} test sessions. ${RATIO_LEGEND}`,
     columns: ["Method", ...columns.flatMap(({ names }) => names)],
     rows: results

@@ -25,7 +25,7 @@ function treeTables({ test, results }: DetailedEvaluation): PageTable[] {
   return trees.map(({ formula, tree }) => ({
     kind: "table",
     name: `figure-6-${formula}`,
-    title: `Figure 6. When ${nameOf(formula)} overestimates`,
+    title: `When ${nameOf(formula)} overestimates (the paper's Figure 6)`,
     caption: `The leaves of a classification tree of the test sessions. Over: more than ${factor} times the real throughput.`,
     columns: ["Tests from the root", "Class", "Sessions", "Overestimated"],
     textColumns: 2,

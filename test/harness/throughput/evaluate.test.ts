@@ -24,7 +24,7 @@ test("the command prints Tables 1 to 8, writes Figures 1 to 8, and notices sessi
   const [folder, table] = [scratchFolder(), scratchFile(headOf(TRAIN, 200))];
   const page = ["--report", join(folder, "page.html"), "--figures", join(folder, "figures"), "--scenarios", "3"];
   const { stdout, stderr } = await mpiwan(["throughput", "evaluate", "--train", table, "--test", table, ...page]);
-  expect([...stdout.matchAll(/^Table (\d)/gm)].map((match) => match[1]).join("")).toBe("12345678");
+  expect([...stdout.matchAll(/paper's Table (\d)\)$/gm)].map((match) => match[1]).join("")).toBe("12345678");
   expect(stderr).toContain("200 test sessions are also training sessions");
   const figures = readdirSync(join(folder, "figures")).flatMap((name) => /^figure-(\d)/.exec(name)?.[1] ?? []);
   expect([...new Set(figures)].sort().join("")).toBe("12345678");

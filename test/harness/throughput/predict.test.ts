@@ -96,3 +96,13 @@ test.each([{ rttMs: 0 }, { rttMs: NaN }, { lossPercent: 101 }, { lossPercent: un
   (bad) =>
     expect(() => predictThroughput({ rttMs: 10, lossPercent: 1, ...bad })).toThrow(`${Object.keys(bad)[0]} must be`),
 );
+
+test("a capacity that the probe saw caps the answer, and one that it only bounded widens the interval", () => {
+  const link = { rttMs: { value: 30, low: 30, high: 30 }, lossPercent: { value: 0.1, low: 0.1, high: 0.1 } };
+  const expected = (reached, capacityMbps?) =>
+    expectedThroughput({ ...link, capacity: { leastMbps: 10, reached } }, { congestionControl: "bbr", capacityMbps });
+  expect(expected("yes").throughputMbps).toSatisfy(({ value, high }) => value > 8 && high <= 10);
+  expect(expected("unknown").throughputMbps).toSatisfy(({ low, high }) => low < 10 && high > 300);
+  expect(expected("unknown").warnings.join()).toContain("pacing hid the capacity");
+  expect(expected("yes", 50).throughputMbps.value).toBeGreaterThan(35);
+});

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { capacityFromProbe } from "../../../estimators/throughput/capacity.ts";
+
+function read(algorithm, rttMs, largeMs, retransmitted = 0) {
+  const large = { forward: { retransmitted }, reverse: { retransmitted: 0 } };
+  const timings = { percentilesMs: [rttMs], largeMs };
+  return capacityFromProbe({ timings, segments: { large }, congestionControl: [algorithm, algorithm] } as any);
+}
+
+test("the quickest large message gives the capacity", () => {
+  // Timed on a link that was set to 15.38 Mb/s.
+  expect(read("cubic", 184.36, [193.45, 193.24, 400])).toEqual({ leastMbps: expect.closeTo(15.38, 0), reached: "yes" });
+});
+
+test("a time that pacing or a small window can explain is only a bound", () => {
+  expect(read("bbr", 130, [150, 164]).reached).toBe("unknown");
+  expect(read("cubic", 130, [160]).reached).toBe("probably");
+  expect(read("cubic", 130, [270], 3).reached).toBe("probably");
+  expect(read("bbr", 10, [40]).reached).toBe("yes");
+  expect(read("cubic", 10, [])).toBeUndefined();
+});
