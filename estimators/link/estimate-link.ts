@@ -80,7 +80,10 @@ export function estimateLink(model: LinkModel, trace: ProbeTrace, setting: Setti
   const correction = learnsLoss ? predictRow(estimator.gprFused, row).value / counted : 1;
   const learntLoss = counted * correction ** estimator.trust;
   let lossPercent = lossAround(loss, estimator.stretch * (familiar ? 1 : UNFAMILIAR_STRETCH), learntLoss);
-  if (queue) lossPercent = holding(lossPercent, lossInterval(queue.otherwise, loss.dispersion));
+  if (queue) {
+    const { low, high } = lossInterval(queue.otherwise, loss.dispersion);
+    lossPercent = holding(lossPercent, queue.leftOut ? { high } : { low });
+  }
   if (largePackets?.cause === "size") lossPercent = holding(lossPercent, { high: lossInterval(largePackets).high });
 
   const members = {

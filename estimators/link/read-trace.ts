@@ -16,7 +16,7 @@ import type { BothWays, ProbeTrace } from "./trace.ts";
 const [FEW_DROPS, FEW_BURSTS] = [5, 3];
 /** Bit errors hit a full-size packet some 15 times as often as a small one. Far beyond that, it is a buffer. */
 const MOST_SIZE_RATIO = 30;
-const OWN_QUEUE_MS = 15;
+const LONG_QUEUE_MS = 15;
 
 export interface LossReading {
   readonly source: "counters" | "timing";
@@ -77,10 +77,12 @@ export function readTrace(trace: ProbeTrace, timingOnly: boolean): TraceReading 
   const { unqueued, congested } = splitByQueue(timings, dispersion);
   const outsideQueues = readLoss("timing", unqueued, dispersion);
   const calmIsClear = roundTrip.typicalMs - roundTrip.leastMs <= QUEUE_MS;
-  const isOwn = calmIsClear || roundTrip.loadMs > OWN_QUEUE_MS;
+  const isOwn = calmIsClear || roundTrip.loadMs > LONG_QUEUE_MS;
   if (congested && isOwn)
     return { ...reading, loss: outsideQueues, queue: { of: "probe", leftOut: true, otherwise: loss.count } };
-  if (congested || hitsLarge || roundTrip.loadMs > OWN_QUEUE_MS)
+  // A queue that hardly ever empties leaves nothing to compare with, so its drops can't be ruled out.
+  const standsLong = roundTrip.variation === "queue" && roundTrip.typicalMs - roundTrip.leastMs > LONG_QUEUE_MS;
+  if (congested || hitsLarge || standsLong || roundTrip.loadMs > LONG_QUEUE_MS)
     return {
       ...reading,
       queue: { of: isOwn || hitsLarge ? "probe" : "others", leftOut: false, otherwise: outsideQueues.count },

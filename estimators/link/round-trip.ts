@@ -52,14 +52,22 @@ export function readRoundTrip(timings: Timings): RoundTrip {
   const low = promptExchanges < 5 ? 0 : Math.max(0, percentile(0) - HANDLING_MS - sendingMs);
   const facts = { leastMs, typicalMs, loadMs: percentile(50) - typicalMs };
 
-  const value = Math.min(leastMs, typicalMs);
-  if (spreadMs <= STEADY_MS) return { ...facts, variation: "steady", value, low, high: typicalMs + 0.25 };
-  if (percentile(10) - leastMs <= HARD_FLOOR_MS || percentile(5) - leastMs <= 0.05 * spreadMs)
-    return { ...facts, variation: "queue", value, low, high: Math.min(typicalMs, percentile(5) + SLIGHT_JITTER_MS) };
+  // Not the very least: a coarse clock on the path lets some packets through early.
+  const floorAt = (percent: number): number => Math.min(percentile(percent), typicalMs);
+  if (spreadMs <= STEADY_MS) return { ...facts, variation: "steady", value: floorAt(25), low, high: typicalMs + 0.25 };
+  const isHard = percentile(10) - leastMs <= HARD_FLOOR_MS;
+  if (isHard || percentile(5) - leastMs <= 0.05 * spreadMs)
+    return {
+      ...facts,
+      variation: "queue",
+      value: floorAt(isHard ? 5 : 1),
+      low,
+      high: Math.min(typicalMs, percentile(5) + SLIGHT_JITTER_MS),
+    };
   // Three standard errors of a median, by the ranks of the binomial.
   const high = hasCalm ? quantileOfSorted(sorted, 0.5 + 1.5 / Math.sqrt(sorted.length)) : percentile(75);
   if (hasCalm && looksLikeJitter(calmMs, sorted, spreadMs))
     return { ...facts, variation: "jitter", value: Math.min(typicalMs, percentile(50)), low, high };
   // The queue was hardly ever empty, so the floor may lie below all that was seen.
-  return { ...facts, variation: "queue", value, low: Math.max(0, low - (percentile(5) - leastMs)), high };
+  return { ...facts, variation: "queue", value: floorAt(1), low: Math.max(0, low - (percentile(5) - leastMs)), high };
 }

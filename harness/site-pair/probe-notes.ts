@@ -45,7 +45,7 @@ function lossNotes({ reading }: LinkEstimate): string[] {
       queue.leftOut
         ? `The probe filled a queue on this path. Drops while it stood are left out; with them the loss is ${otherwise}.`
         : `Some drops may be those of a queue that ${queue.of === "probe" ? "the probe" : "other traffic"} fills. ` +
-            `While none stood, the loss was ${otherwise}.`,
+            `While none stood, ${queue.otherwise.drops} of ${queue.otherwise.packets} packets were lost.`,
     );
   }
   if (largePackets) {

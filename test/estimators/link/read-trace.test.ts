@@ -52,7 +52,7 @@ test("a busy emulator, which is often late and never early, leaves the RTT at it
   const { roundTrip } = read({ extraMs: (_direction, _atMs, chance) => 4 * chance() ** 2 });
 
   expect(roundTrip.typicalMs).toBeGreaterThan(102);
-  expect(roundTrip.value).toBeLessThan(100.2);
+  expect(roundTrip.value).toBeLessThan(100.4);
 });
 
 test("one freak round trip does not move the RTT", () => {
@@ -81,6 +81,16 @@ test("drops from a queue that goes away with the probe's load are not the path's
   expect(queue).toMatchObject({ of: "probe", leftOut: true });
   expect(percent(queue.otherwise)).toBeGreaterThan(1);
   expect(loss.count.drops).toBe(0);
+});
+
+test("drops behind other traffic's standing queue count, but may be that queue's", () => {
+  const { loss, queue } = read({
+    extraMs: (direction, atMs) => (direction === "forward" && atMs > 900 ? 40 + 10 * Math.sin(atMs / 900) : 0),
+    isDropped: (_direction, atMs, chance) => atMs > 1200 && chance() < 0.003,
+  });
+
+  expect(percent(loss.count)).toBeCloseTo(0.3, 0);
+  expect(queue).toMatchObject({ of: "others", leftOut: false, otherwise: { drops: 0 } });
 });
 
 test("messages that wait behind a lost one on its stream are not counted again", () => {
