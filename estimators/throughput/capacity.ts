@@ -15,17 +15,25 @@ const RESOLUTION_MS = 0.01;
 /** Pacing spreads a window over a round trip, so it adds between these shares of one to a message of six packets. */
 const PACING_SHARE = { least: 0.1, most: 0.5 };
 
+/** From this loss on, the congestion window may stay below a large message, which then takes whole round trips more. */
+const WINDOW_SHRINKING_LOSS = 0.02;
+
+function isLossy(segments: ProbeTrace["segments"]): boolean {
+  if (!segments) return true;
+  const { forward, reverse } = segments.small;
+  return [forward, reverse].some(({ sent, received }) => sent - received > WINDOW_SHRINKING_LOSS * sent);
+}
+
 /** By the time that a large message takes beyond a small one, as in pathchar (Jacobson, 1997). */
 export function capacityFromProbe({ timings, segments, congestionControl }: ProbeTrace): CapacityReading | undefined {
   if (timings.largeMs.length === 0) return undefined;
   const rttMs = timings.percentilesMs[0]!;
   const extraMs = Math.max(Math.min(...timings.largeMs) - rttMs, RESOLUTION_MS);
   const leastMbps = Number((EXTRA_BITS / extraMs / 1000).toPrecision(3));
-  // After a loss the congestion window may be smaller than the message, which then takes whole round trips more.
-  const lost = !segments || segments.large.forward.retransmitted + segments.large.reverse.retransmitted > 0;
-  if (lost && extraMs >= rttMs) return { leastMbps, reached: "probably" };
-  if (extraMs > PACING_SHARE.most * rttMs) return { leastMbps, reached: "yes" };
-  // BBR always paces. The others do only under the fq qdisc.
-  if (congestionControl.some((name) => name.startsWith("bbr"))) return { leastMbps, reached: "unknown" };
-  return { leastMbps, reached: extraMs < PACING_SHARE.least * rttMs ? "yes" : "probably" };
+  // BBR always paces, and slowly when it loses much. The others pace only under the fq qdisc.
+  const paces = congestionControl.some((name) => name.startsWith("bbr"));
+  const share = extraMs / rttMs;
+  if (isLossy(segments) && (paces || share >= 1)) return { leastMbps, reached: "unknown" };
+  if (share > PACING_SHARE.most) return { leastMbps, reached: "yes" };
+  return { leastMbps, reached: paces ? "unknown" : share < PACING_SHARE.least ? "yes" : "probably" };
 }

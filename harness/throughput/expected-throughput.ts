@@ -49,7 +49,7 @@ export function expectedThroughput(
   const narrow = predictWithin(rttMs, lossPercent, { ...options, capacityMbps: leastMbps });
   const { low, high } = narrow.throughputMbps;
   if (reached === "unknown") {
-    const warning = `pacing hid the capacity, so the interval covers any from ${leastMbps} Mb/s; give --capacity-mbps`;
+    const warning = `pacing or loss hid the capacity, so the interval covers any from ${leastMbps} Mb/s; give --capacity-mbps`;
     const throughputMbps = { ...ample.throughputMbps, low: Math.min(low, ample.throughputMbps.low) };
     return { ...ample, throughputMbps, warnings: [...ample.warnings, warning] };
   }

@@ -4,7 +4,7 @@ import { hasInputs, INPUTS, type Path } from "../../estimators/throughput/sessio
 import type { Source } from "../estimation/source.ts";
 import { rowPlace, type Table } from "../tables/table.ts";
 import { chooseAlgorithm, rowsByAlgorithm } from "./algorithms.ts";
-import { outsideData } from "./coverage.ts";
+import { figure, outsideData } from "./coverage.ts";
 import type { ThroughputModel } from "./model-file.ts";
 import { completePath } from "./predict.ts";
 import { COLUMNS, readThroughputTable, sessionsIn } from "./read-sessions.ts";
@@ -24,6 +24,7 @@ export async function predictThroughputTable(model: ThroughputModel, source: Sou
   const sessions = sessionsIn(table, ["rttSeconds", "lossFraction", "mssBytes"]);
   const forecasts: Forecast[] = [];
   const partial: number[] = [];
+  const assumed = new Map<number, string>();
   const outside = new Map<number, string>();
 
   for (const [name, rows] of rowsByAlgorithm(sessions)) {
@@ -39,6 +40,10 @@ export async function predictThroughputTable(model: ThroughputModel, source: Sou
     for (const row of rows) {
       if (!forecasts[row]) partial.push(row);
       forecasts[row] ??= predictPath(algorithm, pathOf(row), sessions[row]!.timeoutFraction).forecast;
+      const { capacityBps } = pathOf(row);
+      if (capacityBps < sessions[row]!.capacityBps) {
+        assumed.set(row, `no capacity_bps, so ${figure(capacityBps / 1e6)} Mb/s is assumed`);
+      }
       const [reason] = outsideData(algorithm, pathOf(row), forecasts[row].value);
       if (reason) outside.set(row, reason);
     }
@@ -61,6 +66,10 @@ export async function predictThroughputTable(model: ThroughputModel, source: Sou
     prediction: ends("value"),
     low: ends("low"),
     high: ends("high"),
-    notes: [...notes, ...noteOn(partial, lacking), ...noteOn([...outside.keys()], (row) => outside.get(row)!)],
+    notes: [
+      ...notes,
+      ...noteOn(partial, lacking),
+      ...[assumed, outside].flatMap((reasons) => noteOn([...reasons.keys()], (row) => reasons.get(row)!)),
+    ],
   };
 }

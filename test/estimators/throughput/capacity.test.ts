@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { capacityFromProbe } from "../../../estimators/throughput/capacity.ts";
 
-function read(algorithm, rttMs, largeMs, retransmitted = 0) {
-  const large = { forward: { retransmitted }, reverse: { retransmitted: 0 } };
+function read(algorithm, rttMs, largeMs, lost = 0) {
+  const small = { forward: { sent: 100, received: 100 - lost }, reverse: { sent: 100, received: 100 } };
   const timings = { percentilesMs: [rttMs], largeMs };
-  return capacityFromProbe({ timings, segments: { large }, congestionControl: [algorithm, algorithm] } as any);
+  return capacityFromProbe({ timings, segments: { small }, congestionControl: [algorithm, algorithm] } as any);
 }
 
 test("the quickest large message gives the capacity", () => {
@@ -15,7 +15,8 @@ test("the quickest large message gives the capacity", () => {
 test("a time that pacing or a small window can explain is only a bound", () => {
   expect(read("bbr", 130, [150, 164]).reached).toBe("unknown");
   expect(read("cubic", 130, [160]).reached).toBe("probably");
-  expect(read("cubic", 130, [270], 3).reached).toBe("probably");
+  expect(read("cubic", 130, [270], 3).reached).toBe("unknown");
+  expect(read("bbr", 33, [53], 5).reached).toBe("unknown");
   expect(read("bbr", 10, [40]).reached).toBe("yes");
   expect(read("cubic", 10, [])).toBeUndefined();
 });

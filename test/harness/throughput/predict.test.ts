@@ -103,6 +103,6 @@ test("a capacity that the probe saw caps the answer, and one that it only bounde
     expectedThroughput({ ...link, capacity: { leastMbps: 10, reached } }, { congestionControl: "bbr", capacityMbps });
   expect(expected("yes").throughputMbps).toSatisfy(({ value, high }) => value > 8 && high <= 10);
   expect(expected("unknown").throughputMbps).toSatisfy(({ low, high }) => low < 10 && high > 300);
-  expect(expected("unknown").warnings.join()).toContain("pacing hid the capacity");
+  expect(expected("unknown").warnings.join()).toContain("hid the capacity");
   expect(expected("yes", 50).throughputMbps.value).toBeGreaterThan(35);
 });
