@@ -5,6 +5,7 @@ import { DATA_INTERFACE } from "../drivers/local-testbed/layout.ts";
 import { startLocalTestbed } from "../drivers/local-testbed/local-testbed.ts";
 import { prepareEndpoint, type Ends } from "../drivers/mpi/endpoint.ts";
 import { pingPath } from "../drivers/mpi/packet-train.ts";
+import { median, quantileOfSorted } from "../estimators/linalg/statistics.ts";
 
 const ONE_WAY_MS = 2;
 const PINGS = 1500;
@@ -26,9 +27,6 @@ async function gigabitsPerSecond([from, to]: Ends): Promise<number> {
   return (8 * Number(await sink.readLine())) / TRANSFER_SECONDS / 1e9;
 }
 
-const quantile = (values: readonly number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.floor(share * values.length)]!;
-
 async function measure([first, second]: readonly [Host, Host], dataInterface: string) {
   const ends: Ends = [
     await prepareEndpoint(first, { dataInterface }),
@@ -38,7 +36,11 @@ async function measure([first, second]: readonly [Host, Host], dataInterface: st
   const lateMs = (await pingPath(ends, PINGS)).map(({ outwardMs }) => outwardMs - ONE_WAY_MS);
   const speeds: number[] = [];
   for (let round = 0; round < ROUNDS; round++) speeds.push(await gigabitsPerSecond(ends));
-  return { gbps: quantile(speeds, 0.5), medianLateMs: quantile(lateMs, 0.5), p99LateMs: quantile(lateMs, 0.99) };
+  return {
+    gbps: median(speeds),
+    medianLateMs: median(lateMs),
+    p99LateMs: quantileOfSorted(Float64Array.from(lateMs).sort(), 0.99),
+  };
 }
 
 export async function run(): Promise<void> {

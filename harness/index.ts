@@ -45,7 +45,8 @@ export { calibrate, calibrateFromRun, type CalibrateOptions, type Calibration } 
 export { estimateFrom } from "./site-pair/estimate-from.ts";
 export { estimatePair, type PairEstimate, type PairOptions } from "./site-pair/estimate-pair.ts";
 export type { Estimate } from "./site-pair/estimate.ts";
-export type { CellEstimate, RunEstimates } from "./site-pair/from-run.ts";
+export { estimateCells, type CellEstimate, type ModelOptions, type RunEstimates } from "./site-pair/from-run.ts";
+export { withThroughput } from "./site-pair/with-throughput.ts";
 
 // The schedule
 export { addBooking, type AddOptions } from "./schedule/add-booking.ts";

@@ -28,7 +28,7 @@ export async function resolveTarget(destination: string, configFile: string | un
   return { words, settings };
 }
 
-export function explainSshFailure({ words }: SshTarget, stderr: string): string {
+function explainSshFailure({ words }: SshTarget, stderr: string): string {
   const ssh = (...flags: string[]): string => `\`${quote("ssh", ...flags, ...words.filter((word) => word !== "--"))}\``;
   const advice: readonly (readonly [RegExp, string])[] = [
     [/IDENTIFICATION HAS CHANGED/, "its host key is not the one in known_hosts. Ask the host's administrator why."],

@@ -26,7 +26,7 @@ export interface LocalTestbed extends AsyncDisposable {
   readonly outsidePath: (path: string) => string;
 }
 
-export class LocalTestbedUnavailable extends Error {
+class LocalTestbedUnavailable extends Error {
   override readonly name = "LocalTestbedUnavailable";
   constructor(reason: string) {
     super(`The local testbed can't start. ${reason}`);

@@ -35,7 +35,7 @@ export const probeCommand = ({ probe }: Pick<Endpoint, "probe">, ...words: reado
  * Runs a shell line with a temporary folder of its own, which takes what a killed daemon would leave in /tmp. Launchers
  * close every possible descriptor before they start a child, so the limit on those is lowered.
  */
-export function inScratch({ probe }: Endpoint, environment: Environment, line: string): string[] {
+function inScratch({ probe }: Endpoint, environment: Environment, line: string): string[] {
   const script = [
     `export ${quote(...assignments(environment))}`,
     `PATH=${quote(posix.dirname(probe))}:$PATH; ulimit -S -n 1024 2>/dev/null`,

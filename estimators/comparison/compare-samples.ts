@@ -26,7 +26,7 @@ export interface Ratio {
   readonly different: boolean;
 }
 
-export const SIGNIFICANCE = 0.05;
+const SIGNIFICANCE = 0.05;
 /** In a group of fewer pairs without replicates, like jumps by chance pass for a precise difference. */
 export const FEWEST_UNREPLICATED = 4;
 

@@ -46,3 +46,5 @@ export function rootMeanSquareError(predicted: ArrayLike<number>, actual: ArrayL
   for (let index = 0; index < actual.length; index++) total += (predicted[index]! - actual[index]!) ** 2;
   return Math.sqrt(total / actual.length);
 }
+
+export const median = (values: ArrayLike<number>): number => quantileOfSorted(Float64Array.from(values).sort(), 0.5);

@@ -1,7 +1,7 @@
+import { median } from "../linalg/statistics.ts";
 import type { Row } from "../regression/pipeline.ts";
 import { countStalls, overall } from "./count-loss.ts";
 import type { TraceReading } from "./read-trace.ts";
-import { median } from "./round-trip.ts";
 import type { ProbeTrace } from "./trace.ts";
 
 /** Linux waits this long beyond a round trip before it resends a lone packet. */

@@ -1,4 +1,4 @@
-import { quantileOfSorted } from "../linalg/statistics.ts";
+import { median, quantileOfSorted } from "../linalg/statistics.ts";
 import type { Interval, Timings } from "./trace.ts";
 
 /** A round trip includes two hosts' handling of the message, and an emulator's lateness where there is one. */
@@ -22,8 +22,6 @@ export interface RoundTrip extends Interval {
   /** How much higher the median was under the probe's full load. */
   readonly loadMs: number;
 }
-
-export const median = (values: ArrayLike<number>): number => quantileOfSorted(Float64Array.from(values).sort(), 0.5);
 
 /** Jitter is drawn anew for each packet and lies evenly about its centre; a queue drifts, or has a long tail. */
 function looksLikeJitter(calmMs: readonly number[], sorted: Float64Array, spreadMs: number): boolean {

@@ -10,7 +10,7 @@ import { campaignCells } from "./cells.ts";
 import { expectedSeconds, spreadSeconds } from "./duration.ts";
 import { lossSettings } from "./loss-settings.ts";
 
-export const MAX_LANES = 128;
+const MAX_LANES = 128;
 /** The other workloads keep packets flowing all the time, so fewer of them fit. */
 const LOCAL_LANES_PER_CORE = { sendrecv: 24, "site-pair": 6, bulk: 6 };
 /** The CPU time that one local job takes to start and end. */

@@ -4,7 +4,6 @@ import type { Exchange } from "../../drivers/emulator/device.ts";
 import { isDevice, type DeviceConfig } from "../../drivers/emulator/drivers.ts";
 import type { Emulator } from "../../drivers/emulator/emulator.ts";
 import { CONTROL_INTERFACE, DATA_INTERFACE } from "../../drivers/local-testbed/layout.ts";
-import { startLocalTestbed } from "../../drivers/local-testbed/local-testbed.ts";
 import { openLink, type OpenLink } from "../campaign/link/open-link.ts";
 import { findLink, readInventory, type Inventory, type Link } from "../inventory/inventory.ts";
 import { InputError } from "../records/input-error.ts";
@@ -38,6 +37,7 @@ export interface Diagnosis {
 type Examine = (parts: Parts) => Promise<void>;
 
 async function withLocalLink(list: Checklist, link: Link, mtu: number, examine: Examine): Promise<void> {
+  const { startLocalTestbed } = await import("../../drivers/local-testbed/local-testbed.ts");
   await using testbed = await startLocalTestbed(1, mtu);
   list.note(link.name, "testbed", "made two hosts in namespaces");
   const network = { dataInterface: DATA_INTERFACE, controlInterface: CONTROL_INTERFACE };

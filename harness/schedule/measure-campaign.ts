@@ -27,7 +27,7 @@ function socketPath(endpoint: string): string {
 }
 
 /** As `measureCampaign`, for a campaign that is already planned. */
-export async function measurePlan(plan: Plan, options: MeasureOptions = {}): Promise<RunResult> {
+async function measurePlan(plan: Plan, options: MeasureOptions = {}): Promise<RunResult> {
   const { inventory } = plan;
   const { out = planFolder(plan), events, signal, shouldPause } = options;
   const furtherSocket = events === undefined ? undefined : socketPath(events);

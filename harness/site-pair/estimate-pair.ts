@@ -105,7 +105,7 @@ export async function estimatePair(first: string, second: string, options: PairO
   const settings = checkInput(settingsSchema, rest, () => "estimate");
   const { budgetSeconds, capMegabytes, port = 0, addresses, interfaces, congestionControl } = settings;
   const transport = settings.transport ?? (addresses && "tcp");
-  const inventory = typeof listed === "object" ? listed : readInventory(listed);
+  const inventory = readInventory(listed);
   const configs = [hostConfig(inventory, first), hostConfig(inventory, second)] as const;
   if (first === second) throw new InputError(`Expected two different hosts, got ${first} twice.`);
   if ((port || addresses) && transport === "mpi")

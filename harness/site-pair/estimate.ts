@@ -35,8 +35,7 @@ export interface Estimate {
 export const digits = (value: number, count = 3): string =>
   Number(value.toPrecision(count)).toLocaleString("en-US", { useGrouping: false, maximumFractionDigits: 10 });
 
-export const hostsOr = (hosts: Estimate["hosts"]): readonly [string, string] =>
-  hosts ?? ["the first host", "the second host"];
+const hostsOr = (hosts: Estimate["hosts"]): readonly [string, string] => hosts ?? ["the first host", "the second host"];
 
 export function route(hosts: Estimate["hosts"], direction: "forward" | "reverse"): string {
   const [first, second] = hostsOr(hosts);

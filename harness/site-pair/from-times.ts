@@ -1,5 +1,5 @@
 import { memberEstimates } from "../../estimators/link/fused-estimator.ts";
-import { median } from "../../estimators/link/round-trip.ts";
+import { median } from "../../estimators/linalg/statistics.ts";
 import { estimateEachTime, type TimeEstimate, type TimeModel } from "../../estimators/link/time-model.ts";
 import type { Interval } from "../../estimators/link/trace.ts";
 import { digits, type Estimate } from "./estimate.ts";

@@ -14,7 +14,7 @@ function formatCell(value: TableValue): string {
 }
 
 /** One line of CSV, with its line end. Null, undefined and NaN are empty cells. */
-export const csvLine = (cells: readonly TableValue[]): string => `${cells.map(formatCell).join(",")}\n`;
+const csvLine = (cells: readonly TableValue[]): string => `${cells.map(formatCell).join(",")}\n`;
 
 export interface CsvContent {
   readonly columns: readonly string[];

@@ -1,9 +1,9 @@
-import { extent } from "../../../estimators/linalg/statistics.ts";
+import { median, extent } from "../../../estimators/linalg/statistics.ts";
 import type { Target } from "../../estimation/evaluation.ts";
 import type { RepeatRow } from "../../store/rows.ts";
 import { ascending, fixed, rounded, span } from "../wording.ts";
 import { bestMethod, pooledError, TARGET_WORDS, type Estimates } from "./estimates.ts";
-import { bandsOf, median, type Subject } from "./subject.ts";
+import { bandsOf, type Subject } from "./subject.ts";
 
 const duration = (seconds: number): string => (seconds < 1 ? `${rounded(1000 * seconds)} ms` : `${rounded(seconds)} s`);
 

@@ -1,4 +1,3 @@
-import { quantileOfSorted } from "../../../estimators/linalg/statistics.ts";
 import { rowsByValue } from "../../estimation/evaluation.ts";
 import { cellRows, type CellRow } from "../../store/cell-rows.ts";
 import type { Run } from "../../store/read-run.ts";
@@ -36,8 +35,6 @@ export const thinningNote = ({ stride }: Subject): string => (stride > 1 ? ` One
 
 export const groupedBy = <T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> =>
   new Map([...rowsByValue(items.map(keyOf), items.keys())].map(([key, rows]) => [key, rows.map((row) => items[row]!)]));
-
-export const median = (values: readonly number[]): number => quantileOfSorted(Float64Array.from(values).sort(), 0.5);
 
 export interface Bands {
   /** From the lowest values up. */

@@ -1,7 +1,8 @@
+import { median } from "../../../estimators/linalg/statistics.ts";
 import type { RepeatRow } from "../../store/rows.ts";
 import type { Axis, Figure, Layer } from "../page/figure.ts";
 import { ascending, formatBytes, stated } from "../wording.ts";
-import { bandsOf, groupedBy, median, MOST_GRID_VALUES, thinned, thinningNote, type Subject } from "./subject.ts";
+import { bandsOf, groupedBy, MOST_GRID_VALUES, thinned, thinningNote, type Subject } from "./subject.ts";
 
 const MOST_PANELS = 24;
 const MOST_LARGE_DOTS = 100;

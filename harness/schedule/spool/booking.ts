@@ -4,7 +4,7 @@ export const BOOKING_VERSION = 1;
 export const MAX_SLOTS = 1000;
 export const MAX_BOOKED_SECONDS = 366 * 86_400;
 
-export const idSchema = z.string().regex(/^[0-9a-f]{8}$/);
+const idSchema = z.string().regex(/^[0-9a-f]{8}$/);
 const instantSchema = z.number().min(0).max(Date.UTC(9999, 0));
 const secondsSchema = z.number().min(1).max(MAX_BOOKED_SECONDS);
 
