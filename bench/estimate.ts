@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { mean, rootMeanSquareError } from "../estimators/linalg/statistics.ts";
 import { lossInterval } from "../estimators/link/drop-count.ts";
-import { median } from "../estimators/link/round-trip.ts";
+import { median } from "../estimators/linalg/statistics.ts";
 import { estimateEachTime } from "../estimators/link/time-model.ts";
 import type { Interval } from "../estimators/link/trace.ts";
 import { formatTable } from "../harness/cli/print.ts";

@@ -65,6 +65,7 @@ export {
   type ThroughputEvaluateOptions,
   type ThroughputEvaluation,
 } from "./throughput/evaluate.ts";
+export { expectedThroughput } from "./throughput/expected-throughput.ts";
 export { explainThroughput, type ExplainOptions, type Explanation } from "./throughput/explain.ts";
 export { fitThroughput, type ThroughputFitOptions } from "./throughput/fit.ts";
 export { measureThroughput, type ThroughputRun } from "./throughput/measure.ts";

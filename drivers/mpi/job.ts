@@ -11,6 +11,8 @@ export interface JobOptions {
   /** How many connections; each joins a rank on the first host to one on the second. */
   readonly pairs: number;
   readonly congestionControl?: string | undefined;
+  /** For the site-pair probe: its sockets start under Reno in place of BBR, and only the large stream stays so. */
+  readonly startsUnpaced?: boolean;
   /** Waiting ranks sleep where many links share a machine. On real hosts MPI is left as it is. */
   readonly sleepingRanks: boolean;
   /** The ranks end by themselves after this long, should the harness vanish without closing its connection. */
@@ -76,6 +78,7 @@ export class Job implements AsyncDisposable {
     await Promise.all(listening);
 
     const environment = [
+      ...(this.options.startsUnpaced ? ["MPIWAN_START_UNPACED=1"] : []),
       ...(congestionControl ? [`MPIWAN_CONGESTION_CONTROL=${congestionControl}`] : []),
       ...(sleepingRanks ? ["MPIWAN_SLEEP=1", "OMPI_MCA_opal_event_include=poll"] : []),
       ...(skipRoundTrips ? ["MPIWAN_NO_ROUND_TRIPS=1"] : []),

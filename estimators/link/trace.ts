@@ -51,6 +51,8 @@ export interface ProbeTrace {
   readonly segments?: { readonly small: BothWays<Segments>; readonly large: BothWays<Segments> } | undefined;
   /** Of the first host's sockets and the second's. */
   readonly congestionControl: readonly [string, string];
+  /** The same for the stream of large messages, where it is known. The probe takes that stream off BBR. */
+  readonly largeCongestionControl?: readonly string[] | undefined;
   readonly mssBytes: number;
 }
 

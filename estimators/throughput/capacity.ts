@@ -25,13 +25,14 @@ function isLossy(segments: ProbeTrace["segments"]): boolean {
 }
 
 /** By the time that a large message takes beyond a small one, as in pathchar (Jacobson, 1997). */
-export function capacityFromProbe({ timings, segments, congestionControl }: ProbeTrace): CapacityReading | undefined {
+export function capacityFromProbe(trace: ProbeTrace): CapacityReading | undefined {
+  const { timings, segments, congestionControl, largeCongestionControl = congestionControl } = trace;
   if (timings.largeMs.length === 0) return undefined;
   const rttMs = timings.percentilesMs[0]!;
   const extraMs = Math.max(Math.min(...timings.largeMs) - rttMs, RESOLUTION_MS);
   const leastMbps = Number((EXTRA_BITS / extraMs / 1000).toPrecision(3));
   // BBR always paces, and slowly when it loses much. The others pace only under the fq qdisc.
-  const paces = congestionControl.some((name) => name.startsWith("bbr"));
+  const paces = largeCongestionControl.some((name) => name.startsWith("bbr"));
   const share = extraMs / rttMs;
   if (isLossy(segments) && (paces || share >= 1)) return { leastMbps, reached: "unknown" };
   if (share > PACING_SHARE.most) return { leastMbps, reached: "yes" };

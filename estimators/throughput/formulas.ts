@@ -11,7 +11,7 @@ export interface FormulaInputs {
 }
 
 /** The formulas are infinite without loss, so any less counts as this. */
-export const LEAST_LOSS_FRACTION = 1e-6;
+const LEAST_LOSS_FRACTION = 1e-6;
 
 export const lossOf = ({ lossFraction }: Pick<FormulaInputs, "lossFraction">): number =>
   Math.max(lossFraction, LEAST_LOSS_FRACTION);

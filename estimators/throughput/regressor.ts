@@ -12,7 +12,7 @@ import { ceilingBps, type FeatureSet, type Session } from "./session.ts";
 import { errorSizes, fitUncertainty, type Uncertainty } from "./uncertainty.ts";
 
 /** First guesses. A regressor of the relative form learns log(throughput / guess). */
-export const BASELINES = {
+const BASELINES = {
   pftk: lossLimitedBps,
   "capped-pftk": (session: Session): number => Math.min(lossLimitedBps(session), ceilingBps(session)),
   ceiling: ceilingBps,

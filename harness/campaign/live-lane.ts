@@ -77,6 +77,7 @@ async function observe(path: LivePath, cell: Cell, attempt: number, signal: Abor
   await using job = new Job(ends, {
     pairs: kind.pairs(workload),
     congestionControl,
+    startsUnpaced: workload.kind === "site-pair",
     sleepingRanks,
     lifetimeSeconds,
     signal,

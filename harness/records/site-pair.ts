@@ -34,6 +34,7 @@ const probeTraceSchema: z.ZodType<ProbeTrace> = z.object({
   }),
   segments: z.object({ small: segments, large: segments }).optional(),
   congestionControl: z.tuple([z.string(), z.string()]),
+  largeCongestionControl: z.array(z.string()).optional(),
   mssBytes: z.number(),
 });
 

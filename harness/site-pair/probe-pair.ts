@@ -87,6 +87,7 @@ class Prober {
       pairs: overMpi ? ECHO_RANKS : 1,
       tcpPort: overMpi ? undefined : port,
       congestionControl,
+      startsUnpaced: true,
       sleepingRanks: true,
       skipRoundTrips: true,
       lifetimeSeconds: budgetSeconds + 4 * PATIENT.startSeconds,

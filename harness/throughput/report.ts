@@ -1,6 +1,6 @@
 import { SimulatorMissing } from "../../drivers/ns2/simulate.ts";
 import type { Block, Page, PageTable } from "../report/page/page.ts";
-import { type PageOptions, writePage } from "../report/page/write-page.ts";
+import type { PageOptions } from "../report/page/write-page.ts";
 import {
   type DetailedEvaluation,
   evaluateInDetail,
@@ -66,6 +66,8 @@ export async function reportThroughput(options: ThroughputReportOptions): Promis
       { heading: "Tables", blocks: paperTables(evaluation) },
     ],
   };
+  // Plot takes longer to load than all the rest of the library.
+  const { writePage } = await import("../report/page/write-page.ts");
   writePage(page, options.report, options);
   return {
     ...withoutDetail(evaluation),

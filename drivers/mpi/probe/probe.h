@@ -104,6 +104,8 @@ void print_sockets(FILE *out);
 void add_segments(struct segments *total, int descriptor);
 struct segments count_all_segments(void);
 void check_congestion_control(void);
+void resume_pacing(int descriptor);
+void resume_pacing_all(void);
 void reset_sockets_on_close(void);
 
 /* sleep.c */

@@ -19,14 +19,24 @@ static const struct {
 };
 
 static int congestion_errno;
+static char paced_algorithm[17];
+
+/* BBR spreads a message's packets out, which hides the bottleneck's own spacing of them, and a socket that has once had
+ * BBR paces for good. So the site-pair probe's sockets start under Reno, and all but the large stream's change back. */
+static void put_off_pacing(int descriptor) {
+  char algorithm[sizeof paced_algorithm] = "";
+  getsockopt(descriptor, IPPROTO_TCP, TCP_CONGESTION, algorithm, &(socklen_t){sizeof algorithm - 1});
+  if (strncmp(algorithm, "bbr", 3) == 0 && setsockopt(descriptor, IPPROTO_TCP, TCP_CONGESTION, "reno", 4) == 0)
+    strcpy(paced_algorithm, algorithm);
+}
 
 /* Stands in for the C library's, so that MPI's connections have the algorithm from their first packet. */
 int socket(int domain, int type, int protocol) {
   int made = syscall(SYS_socket, domain, type, protocol);
   const char *wanted = getenv("MPIWAN_CONGESTION_CONTROL");
-  if (made >= 0 && wanted && (domain == AF_INET || domain == AF_INET6) && (type & 0xf) == SOCK_STREAM &&
-      setsockopt(made, IPPROTO_TCP, TCP_CONGESTION, wanted, strlen(wanted)) != 0)
-    congestion_errno = errno;
+  if (made < 0 || (domain != AF_INET && domain != AF_INET6) || (type & 0xf) != SOCK_STREAM) return made;
+  if (wanted && setsockopt(made, IPPROTO_TCP, TCP_CONGESTION, wanted, strlen(wanted)) != 0) congestion_errno = errno;
+  if (getenv("MPIWAN_START_UNPACED")) put_off_pacing(made);
   return made;
 }
 
@@ -118,6 +128,17 @@ struct segments count_all_segments(void) {
   int found[MAX_SOCKETS], count = find_sockets(found);
   for (int each = 0; each < count; each++) add_segments(&total, found[each]);
   return total;
+}
+
+/* A connection that is no longer under Reno has been changed back already, or got its algorithm from its route. */
+void resume_pacing(int descriptor) {
+  if (*paced_algorithm && strcmp(read_socket(descriptor).algorithm, "reno") == 0)
+    setsockopt(descriptor, IPPROTO_TCP, TCP_CONGESTION, paced_algorithm, strlen(paced_algorithm));
+}
+
+void resume_pacing_all(void) {
+  int found[MAX_SOCKETS], count = *paced_algorithm ? find_sockets(found) : 0;
+  for (int each = 0; each < count; each++) resume_pacing(found[each]);
 }
 
 void print_sockets(FILE *out) {

@@ -123,6 +123,9 @@ static int tcp_await_note(struct note *note, double deadline) {
 static void tcp_post_note(int stream, struct note note) {
   static char message[LARGE_MESSAGE_BYTES];
   struct connection *connection = stream_connection[stream];
+  static unsigned posted[MAX_STREAMS];
+  /* The large stream's first two messages are small, so only the third tells which this is. */
+  if (++posted[stream] == 3 && ntohl(note.bytes) < LARGE_MESSAGE_BYTES) resume_pacing(connection->descriptor);
   memcpy(message, &note, sizeof note);
   /* A stream's window is smaller than any socket's buffer, so a send is whole or the connection is broken. */
   if (send(connection->descriptor, message, ntohl(note.bytes), MSG_NOSIGNAL) != ntohl(note.bytes)) hang_up(connection);
@@ -136,8 +139,11 @@ static int tcp_is_large(int stream) { return rank == 0 ? stream == 1 : has_carri
 static struct segments tcp_count_segments(int large) {
   struct segments total = {0};
   for (int stream = 0; stream < open_count; stream++)
-    if (tcp_is_open(stream) && has_carried[stream] && tcp_is_large(stream) == large)
+    if (tcp_is_open(stream) && has_carried[stream] && tcp_is_large(stream) == large) {
+      /* For a stream that never got to its third message. */
+      if (!large) resume_pacing(stream_connection[stream]->descriptor);
       add_segments(&total, stream_connection[stream]->descriptor);
+    }
   return total;
 }
 

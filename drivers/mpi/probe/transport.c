@@ -57,6 +57,8 @@ static void mpi_post_note(int stream, struct note note) {
   static unsigned posted[MAX_STREAMS];
   char *message = messages[stream][posted[stream]++ % WIDEST_WINDOW];
   MPI_Request request;
+  /* By its second message a stream has its connection. */
+  if (!mpi_is_large(stream) && posted[stream] == 2) resume_pacing_all();
   memcpy(message, &note, sizeof note);
   MPI_Isend(message, ntohl(note.bytes), MPI_BYTE, first_peer() + stream, NOTE_TAG, MPI_COMM_WORLD, &request);
   MPI_Request_free(&request);
@@ -80,6 +82,8 @@ static int mpi_await_note(struct note *note, double deadline) {
 }
 
 static struct segments mpi_count_segments(int large) {
+  /* For a stream that never got to its second message. */
+  if (!mpi_is_large(0)) resume_pacing_all();
   return large == mpi_is_large(0) ? count_all_segments() : (struct segments){0};
 }
 

@@ -29,11 +29,13 @@ export async function traceProbe(job: Job, orders: EchoOrders): Promise<ProbeTra
   const [first, second] = result.segments;
   if (!first[0] || !second[0]) throw new Error("The ranks had no TCP connection to the other host.");
   const counted = [...first, ...second].every((report) => report.counted);
+  const large = [...first, ...second].filter((report) => report.large).map((report) => report.congestionControl);
   return {
     seconds: orders.plan.endSeconds,
     timings: findStalls(result.echoes, orders.plan.calmSeconds * 1000),
     segments: counted ? { small: segmentsOf(result, false), large: segmentsOf(result, true) } : undefined,
     congestionControl: [first[0].congestionControl, second[0].congestionControl],
+    largeCongestionControl: large.length === 2 ? large : undefined,
     mssBytes: Math.min(first[0].mssBytes, second[0].mssBytes),
   };
 }

@@ -12,6 +12,18 @@ test("the quickest large message gives the capacity", () => {
   expect(read("cubic", 184.36, [193.45, 193.24, 400])).toEqual({ leastMbps: expect.closeTo(15.38, 0), reached: "yes" });
 });
 
+test("under BBR, large messages that were sent under Reno still give the capacity", () => {
+  const timings = { percentilesMs: [184.36], largeMs: [193.24] };
+  const none = { sent: 100, received: 100 };
+  const trace: any = {
+    timings,
+    segments: { small: { forward: none, reverse: none } },
+    congestionControl: ["bbr", "bbr"],
+  };
+  expect(capacityFromProbe(trace).reached).toBe("unknown");
+  expect(capacityFromProbe({ ...trace, largeCongestionControl: ["reno", "reno"] }).reached).toBe("yes");
+});
+
 test("a time that pacing or a small window can explain is only a bound", () => {
   expect(read("bbr", 130, [150, 164]).reached).toBe("unknown");
   expect(read("cubic", 130, [160]).reached).toBe("probably");

@@ -132,6 +132,23 @@ test("a bottleneck narrower than the probe's pace gives the path's own RTT, and 
   expect([lossPercent.low, loss.upperBoundOnly]).toEqual([0, true]);
 });
 
+test.each(["mpi", "tcp"])("under BBR over %s, pacing does not hide the link's capacity", async (transport) => {
+  const { estimate } = await sitePair({ rttMs: 80, rateMbps: 20 });
+
+  const { capacity, congestionControl } = await estimate(
+    "--budget",
+    "3s",
+    "--transport",
+    transport,
+    "--congestion-control",
+    "bbr",
+  );
+
+  expect(congestionControl).toBe("bbr");
+  expect(capacity.leastMbps).toBeGreaterThan(15);
+  expect(capacity.leastMbps).toBeLessThan(22);
+});
+
 test("a lower cap is kept to", async () => {
   const { machines, estimate } = await sitePair({ rttMs: 0 });
 
