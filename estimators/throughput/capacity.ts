@@ -18,15 +18,20 @@ const PACING_SHARE = { least: 0.1, most: 0.5 };
 /** From this loss on, the congestion window may stay below a large message, which then takes whole round trips more. */
 const WINDOW_SHRINKING_LOSS = 0.02;
 
-function isLossy(segments: ProbeTrace["segments"]): boolean {
+/** With fewer large messages than this, even a little loss may have delayed every one. */
+const FEW_MESSAGES = 5;
+
+function isLossy({ segments, timings }: ProbeTrace): boolean {
   if (!segments) return true;
+  const resent = segments.large.forward.retransmitted + segments.large.reverse.retransmitted;
+  if (resent > 0 && timings.largeMs.length < FEW_MESSAGES) return true;
   const { forward, reverse } = segments.small;
   return [forward, reverse].some(({ sent, received }) => sent - received > WINDOW_SHRINKING_LOSS * sent);
 }
 
 /** By the time that a large message takes beyond a small one, as in pathchar (Jacobson, 1997). */
 export function capacityFromProbe(trace: ProbeTrace): CapacityReading | undefined {
-  const { timings, segments, congestionControl, largeCongestionControl = congestionControl } = trace;
+  const { timings, congestionControl, largeCongestionControl = congestionControl } = trace;
   if (timings.largeMs.length === 0) return undefined;
   const rttMs = timings.percentilesMs[0]!;
   const extraMs = Math.max(Math.min(...timings.largeMs) - rttMs, RESOLUTION_MS);
@@ -34,7 +39,7 @@ export function capacityFromProbe(trace: ProbeTrace): CapacityReading | undefine
   // BBR always paces, and slowly when it loses much. The others pace only under the fq qdisc.
   const paces = largeCongestionControl.some((name) => name.startsWith("bbr"));
   const share = extraMs / rttMs;
-  if (isLossy(segments) && (paces || share >= 1)) return { leastMbps, reached: "unknown" };
+  if (isLossy(trace) && (paces || share >= 1)) return { leastMbps, reached: "unknown" };
   if (share > PACING_SHARE.most) return { leastMbps, reached: "yes" };
   return { leastMbps, reached: paces ? "unknown" : share < PACING_SHARE.least ? "yes" : "probably" };
 }

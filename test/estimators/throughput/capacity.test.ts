@@ -1,10 +1,17 @@
 import { expect, test } from "vitest";
 import { capacityFromProbe } from "../../../estimators/throughput/capacity.ts";
 
-function read(algorithm, rttMs, largeMs, lost = 0) {
+function read(algorithm, rttMs, largeMs, lost = 0, resent = 0, largeAlgorithm = undefined) {
+  const large = { forward: { retransmitted: resent }, reverse: { retransmitted: 0 } };
+  const largeCongestionControl = largeAlgorithm && [largeAlgorithm, largeAlgorithm];
   const small = { forward: { sent: 100, received: 100 - lost }, reverse: { sent: 100, received: 100 } };
   const timings = { percentilesMs: [rttMs], largeMs };
-  return capacityFromProbe({ timings, segments: { small }, congestionControl: [algorithm, algorithm] } as any);
+  return capacityFromProbe({
+    timings,
+    segments: { small, large },
+    congestionControl: [algorithm, algorithm],
+    largeCongestionControl,
+  } as any);
 }
 
 test("the quickest large message gives the capacity", () => {
@@ -13,21 +20,15 @@ test("the quickest large message gives the capacity", () => {
 });
 
 test("under BBR, large messages that were sent under Reno still give the capacity", () => {
-  const timings = { percentilesMs: [184.36], largeMs: [193.24] };
-  const none = { sent: 100, received: 100 };
-  const trace: any = {
-    timings,
-    segments: { small: { forward: none, reverse: none } },
-    congestionControl: ["bbr", "bbr"],
-  };
-  expect(capacityFromProbe(trace).reached).toBe("unknown");
-  expect(capacityFromProbe({ ...trace, largeCongestionControl: ["reno", "reno"] }).reached).toBe("yes");
+  expect(read("bbr", 184.36, [193.24]).reached).toBe("unknown");
+  expect(read("bbr", 184.36, [193.24], 0, 0, "reno").reached).toBe("yes");
 });
 
 test("a time that pacing or a small window can explain is only a bound", () => {
   expect(read("bbr", 130, [150, 164]).reached).toBe("unknown");
   expect(read("cubic", 130, [160]).reached).toBe("probably");
   expect(read("cubic", 130, [270], 3).reached).toBe("unknown");
+  expect(read("cubic", 130, [270, 400], 1, 2).reached).toBe("unknown");
   expect(read("bbr", 33, [53], 5).reached).toBe("unknown");
   expect(read("bbr", 10, [40]).reached).toBe("yes");
   expect(read("cubic", 10, [])).toBeUndefined();
