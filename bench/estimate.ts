@@ -1,9 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { mean, rootMeanSquareError } from "../estimators/linalg/statistics.ts";
+import { mean, median, rootMeanSquareError } from "../estimators/linalg/statistics.ts";
 import { lossInterval } from "../estimators/link/drop-count.ts";
-import { median } from "../estimators/linalg/statistics.ts";
 import { estimateEachTime } from "../estimators/link/time-model.ts";
 import type { Interval } from "../estimators/link/trace.ts";
 import { formatTable } from "../harness/cli/print.ts";
