@@ -56,7 +56,7 @@ export async function run(): Promise<void> {
   await runCommand(hosts[0], ["ip", "link", "set", "vde1", "netns", hosts[1].name, "name", "vde0"]);
   for (const [end, host] of hosts.entries()) {
     await runCommand(host, ["ip", "address", "add", `10.77.2.${end + 1}/24`, "dev", "vde0"]);
-    await runCommand(host, ["ip", "link", "set", "vde0", "txqueuelen", "50000", "up"]);
+    await runCommand(host, ["ip", "link", "set", "vde0", "txqueuelen", "32767", "up"]);
   }
   const theirs = await measure(hosts, "vde0");
 

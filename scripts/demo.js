@@ -1,6 +1,6 @@
 // Measures campaigns/demo.yaml on the local testbed and prints the estimators' errors. Run it as `npm run demo`.
 import { spawnSync } from "node:child_process";
-import { whyNoLocalTestbed } from "../dist/drivers/local-testbed/requirements.js";
+import { startLocalTestbed } from "../dist/drivers/local-testbed/local-testbed.js";
 
 function mpiwan(...words) {
   console.error(`\n$ mpiwan ${words.join(" ")}`);
@@ -9,7 +9,10 @@ function mpiwan(...words) {
 
 // A new folder each time, or a second demo would only resume the first.
 const out = `runs/demo-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}`;
-const obstacle = whyNoLocalTestbed();
+const obstacle = await startLocalTestbed(1).then(
+  (testbed) => testbed[Symbol.asyncDispose](),
+  (error) => error.message,
+);
 if (obstacle)
   console.error(`The demo can't measure here. ${obstacle}\nIt replays the recorded run runs/paper instead.`);
 

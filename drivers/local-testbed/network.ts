@@ -2,11 +2,16 @@ import { tapName } from "../emulator/delay-line/messages.ts";
 import { quote } from "../host/quote.ts";
 import { CONTROL_INTERFACE, controlAddress, DATA_INTERFACE, dataAddress, ENDS, hostName, type End } from "./layout.ts";
 
-/** A full queue in front of the delay line would look like loss. */
-const TAP_QUEUE_PACKETS = 50_000;
+/** A full queue in front of the delay line would look like loss. Linux 7.3 refuses a longer one. */
+const TAP_QUEUE_PACKETS = 32_767;
 
 const hardwareAddress = (end: End): string => `02:00:00:00:00:0${end + 1}`;
-const ipBatch = (lines: readonly string[]): string => `${quote("printf", "%s\\n", ...lines)} | ip -batch -`;
+
+/** `ip` names a failed line only by its number, so a failure lists the lines. */
+function ipBatch(lines: readonly string[]): string {
+  const print = quote("printf", "%s\\n", ...lines);
+  return `${print} | ip -batch - || { ${print} | cat -n >&2; exit 1; }`;
+}
 
 /** Without ARP and IPv6, the only packets on the data link are the workload's, so its drops follow the seed. */
 function hostScript(pair: number, end: End, mtu: number): string {

@@ -89,7 +89,7 @@ do_delay() {
       echo "$interface has someone else's ingress queue"
       return 1
     }
-    ip link add name "$name" txqueuelen 100000 up type ifb || return
+    ip link add name "$name" txqueuelen 32767 up type ifb || return
     tc qdisc add dev "$interface" ingress &&
       tc filter add dev "$interface" ingress protocol ip u32 match u32 0 0 action mirred egress redirect dev "$name" || {
       stop_delay
