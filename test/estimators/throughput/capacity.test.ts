@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { capacityFromProbe } from "../../../estimators/throughput/capacity.ts";
 
-function read(algorithm, rttMs, largeMs, lost = 0, resent = 0, largeAlgorithm = undefined) {
+function read(algorithm, rttMs, largeMs, lost = 0, resent = 0, largeAlgorithm) {
   const large = { forward: { retransmitted: resent }, reverse: { retransmitted: 0 } };
   const largeCongestionControl = largeAlgorithm && [largeAlgorithm, largeAlgorithm];
   const small = { forward: { sent: 100, received: 100 - lost }, reverse: { sent: 100, received: 100 } };
