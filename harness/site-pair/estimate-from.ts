@@ -20,17 +20,19 @@ function estimateFromFile(path: string, { model }: ModelOptions): Estimate {
   return { ...estimate, notes: [...estimate.notes, ...output.notes] };
 }
 
-/** An imported benchmark has a cell for each message size, all of one link. */
-const loopMeansOf = (run: Run): { messageBytes: number; seconds: number }[] =>
-  repeatRows(run).flatMap(({ time_kind: kind, message_bytes: messageBytes = Infinity, seconds }) =>
-    kind === "call" ? [] : { messageBytes, seconds },
-  );
+/** An imported benchmark has a cell for each message size, all of one link. A table may hold the means of many links. */
+function loopMeansOfOneLink(run: Run): { messageBytes: number; seconds: number }[] {
+  const rows = repeatRows(run);
+  const links = new Set(rows.map((row) => JSON.stringify([row.link, row.rtt_ms, row.loss_percent, row.distribution])));
+  if (links.size > 1 || rows.some((row) => row.time_kind === "call")) return [];
+  return rows.map(({ message_bytes: messageBytes = Infinity, seconds }) => ({ messageBytes, seconds }));
+}
 
 /** Estimates from a stored probe, a campaign's run (an estimate a cell), a list of times or a benchmark's output. */
 export function estimateFrom(nameOrPath: string, options: ModelOptions = {}): Estimate | RunEstimates {
   if (!isRun(nameOrPath)) return estimateFromFile(nameOrPath, options);
   const run = readRun(nameOrPath);
-  const means = loopMeansOf(run);
+  const means = loopMeansOfOneLink(run);
   if (means.length > 0) return estimateFromLoopMeans(means);
   const estimates = estimateCells(run, options);
   if (!isStoredProbe(run.manifest)) return estimates;

@@ -126,6 +126,14 @@ test("a benchmark's loop means give the RTT, twice their latency, and no loss", 
   expect(estimateFrom(out).rttMs).toEqual(rttMs);
 });
 
+test("imported loop means of several links give an RTT for each", async () => {
+  const table = "rtt_ms,message_bytes,time_kind,seconds\n20,8,osu-latency,0.01\n200,8,osu-latency,0.1\n";
+  const out = join(scratchFolder(), "run");
+  await importRun(fileWith(table), { out });
+
+  expect(estimateFrom(out).cells.map(({ rttMs }) => rttMs.value)).toEqual([20, 200]);
+});
+
 test.each([
   [["estimate", "one"], /either two hosts, or --from/],
   [["estimate", "a.invalid", "a.invalid"], /two different hosts/],
