@@ -8,6 +8,9 @@ export class ProgressMeter {
   private valid: number;
   private invalid = 0;
   private waitingSeconds: number;
+  /** The longest is the last. Those that have been started are dropped once they get there. */
+  private readonly unstarted: { readonly id: string; readonly seconds: number }[];
+  private readonly started = new Set<string>();
   private readonly running = new Map<string, { readonly since: number; readonly seconds: number }>();
   // Both start at the same weight, so that the first quick cells don't swing the forecast.
   private forecastSeconds = 30;
@@ -19,12 +22,17 @@ export class ProgressMeter {
     public lanes: number,
   ) {
     this.valid = total - waiting.length;
-    this.waitingSeconds = waiting.reduce((sum, cell) => sum + expectedSeconds(cell), 0);
+    this.unstarted = waiting
+      .map((cell) => ({ id: cell.id, seconds: expectedSeconds(cell) }))
+      .sort((a, b) => a.seconds - b.seconds);
+    this.waitingSeconds = this.unstarted.reduce((sum, { seconds }) => sum + seconds, 0);
   }
 
   start(cell: Cell): void {
     const seconds = expectedSeconds(cell);
     this.waitingSeconds -= seconds;
+    this.started.add(cell.id);
+    while (this.started.has(this.unstarted.at(-1)?.id ?? "")) this.unstarted.pop();
     this.running.set(cell.id, { since: performance.now(), seconds });
   }
 
@@ -49,7 +57,8 @@ export class ProgressMeter {
       return Math.max(seconds * pace - elapsed, elapsed / 3);
     });
     const waiting = Math.max(0, this.waitingSeconds * pace) / this.lanes;
-    const secondsLeft = Math.round(waiting + spreadSeconds(running, this.lanes));
+    const longestWaiting = (this.unstarted.at(-1)?.seconds ?? 0) * pace;
+    const secondsLeft = Math.round(Math.max(longestWaiting, waiting + spreadSeconds(running, this.lanes)));
     return { total: this.total, valid: this.valid, invalid: this.invalid, secondsLeft };
   }
 }

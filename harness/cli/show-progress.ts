@@ -6,7 +6,7 @@ const LOG_INTERVAL_MS = 10_000;
 const CELLS_SHOWN = 4;
 
 export function formatProgress({ total, valid, invalid, secondsLeft }: Progress): string {
-  const left = valid + invalid < total ? `, about ${formatDuration(secondsLeft)} left` : "";
+  const left = valid + invalid < total && secondsLeft >= 1 ? `, about ${formatDuration(secondsLeft)} left` : "";
   return `${valid}/${total} cells${invalid > 0 ? `, ${invalid} invalid` : ""}${left}`;
 }
 
@@ -35,7 +35,7 @@ export function showProgress(): RunListener {
   let display: Promise<TaskDisplay> | undefined;
 
   const read = (): TaskState => {
-    const secondsLeft = Math.max(1, latest.progress.secondsLeft - (performance.now() - latest.atMs) / 1000);
+    const secondsLeft = latest.progress.secondsLeft - (running.size > 0 ? (performance.now() - latest.atMs) / 1000 : 0);
     const cells = [...running].slice(0, CELLS_SHOWN).map((id) => plainText(`measuring ${id}`));
     return {
       title: plainText(`${name}: ${formatProgress({ ...latest.progress, secondsLeft })}`),
@@ -50,6 +50,8 @@ export function showProgress(): RunListener {
   return (event) => {
     if ("progress" in event) latest = { progress: event.progress, atMs: performance.now() };
     if (event.type === "run-started") [name, display] = [event.name, open()];
+    // The time left is the cells', so it stands still until the link is open.
+    if (event.type === "link-opened") latest.atMs = performance.now();
     if (event.type === "cell-started") running.add(event.cell.id);
     if (event.type === "attempt-finished") running.delete(event.attempt.cell);
     const note = noteOf(event);
