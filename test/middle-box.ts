@@ -23,7 +23,7 @@ exec sleep infinity`;
 
 /** No IPv6 and no ARP, as on the delay line's link, so that the same seed drops the same packets. */
 const cable = (end) => `
-ip link set wan${end} name netem0 address 02:00:00:00:01:0${end} txqueuelen 100000 up
+ip link set wan${end} name netem0 address 02:00:00:00:01:0${end} txqueuelen 32767 up
 ip address add 10.78.0.${end}/24 dev netem0
 ip neighbour add 10.78.0.${3 - end} lladdr 02:00:00:00:01:0${3 - end} dev netem0 nud permanent
 ethtool -K netem0 tso off gso off >/dev/null`;
