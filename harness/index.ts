@@ -1,7 +1,7 @@
 // The library. Each command is one of these functions; docs/library.md says which.
 
 // Campaigns
-export { resetLink, type ResetOptions, type ResetResult } from "./campaign/link/reset.ts";
+export { resetLink, type ResetOptions, type ResetResult } from "./doctor/reset.ts";
 export type { Plan, PlanOptions } from "./campaign/plan.ts";
 export type { RunOptions, RunResult } from "./campaign/run-campaign.ts";
 export { diagnoseLink, type Diagnosis, type DoctorOptions } from "./doctor/doctor.ts";

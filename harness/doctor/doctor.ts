@@ -5,8 +5,9 @@ import { isDevice, type DeviceConfig } from "../../drivers/emulator/drivers.ts";
 import type { Emulator } from "../../drivers/emulator/emulator.ts";
 import { CONTROL_INTERFACE, DATA_INTERFACE } from "../../drivers/local-testbed/layout.ts";
 import { openLink, type OpenLink } from "../campaign/link/open-link.ts";
-import { findLink, readInventory, type Inventory, type Link } from "../inventory/inventory.ts";
+import { findLink, linkResources, readInventory, type Inventory, type Link } from "../inventory/inventory.ts";
 import { InputError } from "../records/input-error.ts";
+import { refuseIfBooked } from "../schedule/refuse-if-booked.ts";
 import { saveBugReport } from "./bug-report.ts";
 import type { Characterisation } from "./characterise.ts";
 import { Checklist, warning, type Check } from "./checklist.ts";
@@ -33,6 +34,8 @@ export interface Diagnosis {
   readonly characterisation?: Characterisation;
   readonly reportFile?: string;
 }
+
+const [CHECK_SECONDS, CHARACTERISE_SECONDS] = [30, 120];
 
 type Examine = (parts: Parts) => Promise<void>;
 
@@ -80,6 +83,11 @@ export async function diagnoseLink(options: DoctorOptions = {}): Promise<Diagnos
   const link = findLink(inventory, options.link);
   const reportFile = options.out ?? `characterise-${link.name}.json`;
   if (options.characterise) checkReportFile(link, reportFile);
+  refuseIfBooked(
+    inventory,
+    linkResources(inventory, link),
+    options.characterise ? CHARACTERISE_SECONDS : CHECK_SECONDS,
+  );
   const list = new Checklist(options.signal ?? new AbortController().signal, options.onCheck);
   const characterisation = options.characterise ? { delays: [], losses: [] } : undefined;
   const transcript: Exchange[] = [];

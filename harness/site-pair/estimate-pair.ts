@@ -21,6 +21,8 @@ import { MOST_BUDGET_SECONDS } from "./probe-notes.ts";
 import { probePair } from "./probe-pair.ts";
 import { probeRecords, storeProbe } from "./store-probe.ts";
 
+const BEYOND_BUDGET_SECONDS = 10;
+
 const settingsSchema = z.object({
   budgetSeconds: z.number().min(1).max(MOST_BUDGET_SECONDS).default(20),
   /** The most that the probe may put on the link, if that is less than it sends at its full pace. */
@@ -60,12 +62,18 @@ function hostConfig({ hosts }: Inventory, name: string): HostConfig {
   throw new InputError(`Expected an inventory's host or an ssh destination such as user@host, got "${name}".`);
 }
 
-/** A probe would spoil a campaign that is running between the same hosts, and the campaign the probe. */
-async function lockTestbedHosts(inventory: Inventory, names: readonly string[]): Promise<Disposable | undefined> {
+/** A probe would spoil what others measure between the same hosts, and their impairments the probe. */
+async function lockTestbedHosts(
+  inventory: Inventory,
+  names: readonly string[],
+  seconds: number,
+): Promise<Disposable | undefined> {
   const resources = Object.entries(inventory.links).flatMap(([name, link]) =>
     link.between?.every((host) => names.includes(host)) ? linkResources(inventory, { ...link, name }) : [],
   );
   if (!inventory.stateDir || resources.length === 0) return undefined;
+  const { refuseIfBooked } = await import("../schedule/refuse-if-booked.ts");
+  refuseIfBooked(inventory, resources, seconds);
   const { lockResources } = await import("../locks/lock-resources.ts");
   return lockResources(inventory.stateDir, resources, "an estimate");
 }
@@ -116,7 +124,7 @@ export async function estimatePair(first: string, second: string, options: PairO
   const models = openModels(model);
   // A model that can't be used must not cost a probe.
   models.link();
-  using _locks = await lockTestbedHosts(inventory, [first, second]);
+  using _locks = await lockTestbedHosts(inventory, [first, second], budgetSeconds + BEYOND_BUDGET_SECONDS);
 
   const statedCap = Math.min(capMegabytes ?? Infinity, fullPaceMegabytes(budgetSeconds));
   notice(`Probing ${first} and ${second} for up to ${budgetSeconds} s, with at most ${statedCap} MB on the link.`);

@@ -5,7 +5,7 @@ import type { LinkRecord } from "../../records/link-record.ts";
 import type { Opening } from "../survey-link.ts";
 import type { OpenLink } from "./open-link.ts";
 import type { ProtectedEmulator } from "./protect.ts";
-import { repairIfLeft } from "./reset.ts";
+import { repairIfLeft } from "./repair.ts";
 
 export interface Chosen {
   readonly driver: string;

@@ -1,5 +1,5 @@
-import { resetLink } from "../../campaign/link/reset.ts";
-import type { Inventory } from "../../inventory/inventory.ts";
+import { repairLink } from "../../campaign/link/repair.ts";
+import { findLink, type Inventory } from "../../inventory/inventory.ts";
 import { ResourceBusy } from "../../locks/lock-resources.ts";
 import { firstClash, rivalsFor } from "../calendar/claims.ts";
 import { knownResources, readSpool } from "../spool/spool.ts";
@@ -12,7 +12,7 @@ export async function repairLinks(inventory: Inventory, log: (message: string) =
     // The settings may be the reserver's own by now.
     if (firstClash(rivalsFor(knownResources(inventory, link), reservations), now)) continue;
     try {
-      for (const repair of (await resetLink({ inventory, link })).repairs) log(`Link ${link}: ${repair}`);
+      for (const repair of await repairLink(inventory, findLink(inventory, link))) log(`Link ${link}: ${repair}`);
     } catch (error) {
       if (!(error instanceof ResourceBusy)) log((error as Error).message);
     }

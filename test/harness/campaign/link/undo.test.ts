@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { resetLink } from "../../../../harness/campaign/link/reset.ts";
+import { resetLink } from "../../../../harness/doctor/reset.ts";
 import { lossOf } from "../../../drivers/emulator/conditions.ts";
 import { scratchFolder } from "../../../run-cli.ts";
 import { site, UNUSED_HOSTS } from "../../../site.ts";
@@ -135,7 +135,7 @@ test.runIf(process.getuid() === 0)("a user repairs a record that they can't remo
   const dist = new URL("../../../../dist/", import.meta.url);
   // All is loaded first, since that user may not be able to read this checkout.
   const program = `
-    const { resetLink } = await import("${dist}harness/campaign/link/reset.js");
+    const { resetLink } = await import("${dist}harness/doctor/reset.js");
     await Promise.all([import("${dist}drivers/emulator/ixia-ne2/driver.js"), import("fs-native-extensions")]);
     process.setuid(${NOBODY});
     for (const _ of [1, 2]) console.log((await resetLink({ inventory: process.argv[1] })).repairs.length);`;
