@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { hostName } from "../drivers/local-testbed/layout.ts";
 import { bounded, runCommand } from "../drivers/host/run-command.ts";
 
@@ -46,7 +47,10 @@ export async function middleBox({ testbed, folder, hosts, sshConfig, knownHosts,
   const boot = `mem=256M rootfstype=hostfs ro quiet con=null con0=null,fd:1 ssl=null init=${folder}/init`.split(" ");
   // Each of its system calls goes from one process to another, which is several times quicker on one core.
   const core = /Cpus_allowed_list:.*?(\d+)$/m.exec(readFileSync("/proc/self/status", "utf8"))[1];
-  const kernel = await first.spawn(["env", "TMPDIR=/dev/shm", "taskset", "-c", core, "linux.uml", ...boot, ...cards]);
+  const [source, preload] = [fileURLToPath(new URL("whole-xstate.c", import.meta.url)), join(folder, "xstate.so")];
+  await runCommand(first, ["gcc", "-O2", "-shared", "-fPIC", "-Wl,-z,now", "-o", preload, source]);
+  const pinned = ["taskset", "-c", core, "env", "TMPDIR=/dev/shm", `LD_PRELOAD=${preload}`];
+  const kernel = await first.spawn([...pinned, "linux.uml", ...boot, ...cards]);
   const heard = [];
   while (!heard.at(-1)?.includes("box is up")) {
     heard.push(await bounded(kernel.readLine(), "Booting user-mode-linux", 60));
