@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, rmSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { bundle } from "./bundle.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -21,8 +22,9 @@ try {
   if (sources.some((source) => changedMs(source) > changedMs(WASM))) {
     run("assemblyscript/bin/asc.js", [`${KERNELS}/kernels.ts`, "--outFile", WASM, ...WASM_FLAGS.split(" ")]);
   }
-  rmSync("dist", { recursive: true, force: true });
-  run("typescript/bin/tsc");
+  for (const folder of ["dist", "build/modules"]) rmSync(folder, { recursive: true, force: true });
+  run("typescript/bin/tsc", ["--declarationDir", "dist"]);
+  await bundle("build/modules", "dist");
   copyFileSync(WASM, "dist/estimators/linalg/kernels.wasm");
   chmodSync("dist/harness/cli/main.js", 0o755);
 } catch (error) {

@@ -1,6 +1,6 @@
 // Measures campaigns/demo.yaml on the local testbed and prints the estimators' errors. Run it as `npm run demo`.
 import { spawnSync } from "node:child_process";
-import { startLocalTestbed } from "../dist/drivers/local-testbed/local-testbed.js";
+import { startLocalTestbed } from "../build/modules/drivers/local-testbed/local-testbed.js";
 
 function mpiwan(...words) {
   console.error(`\n$ mpiwan ${words.join(" ")}`);

@@ -22,7 +22,7 @@ const [pairCount, mtu] = process.argv.slice(2, 4).map(Number) as [number, number
 const pairs = Array.from({ length: pairCount }, (_, pair) => pair);
 
 // A process of its own, because each fork of this one would stall it; without helper threads, which it would wait for.
-const program = fileURLToPath(new URL("../emulator/delay-line/main.js", import.meta.url));
+const program = fileURLToPath(import.meta.resolve("#package/dist/drivers/emulator/delay-line/main.js"));
 const node = [process.execPath, "--single-threaded-gc", program, String(pairCount), String(mtu)];
 const delayLine = spawn("env", [...process.argv.slice(4), ...node], {
   stdio: ["inherit", "inherit", "inherit", "pipe"],

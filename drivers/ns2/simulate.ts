@@ -1,5 +1,4 @@
 import { fileURLToPath } from "node:url";
-import { execa } from "execa";
 import type { Scenario, TcpFlow } from "./scenario.ts";
 import { type SenderReport, type SimulatedSession, summariseSession } from "./session.ts";
 
@@ -46,6 +45,7 @@ function asTcl({ seed, sessions, otherTcp, udp }: Scenario): string {
 
 /** Runs ns-2 on a scenario, and returns the sessions that pass the paper's filter. */
 export async function simulateScenario(scenario: Scenario, signal?: AbortSignal): Promise<SimulatedSession[]> {
+  const { execa } = await import("execa");
   const result = await execa("ns", [SCRIPT], { input: asTcl(scenario), cancelSignal: signal, reject: false });
   signal?.throwIfAborted();
   if (result.code === "ENOENT") throw new SimulatorMissing();

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
-import { readdirSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { InputError } from "../records/input-error.ts";
 import { MPIWAN_VERSION } from "../records/shipped.ts";
+import { COMMANDS } from "./command-list.ts";
 import { plainText } from "./print.ts";
 
 const program = new Command("mpiwan")
@@ -13,14 +13,7 @@ const program = new Command("mpiwan")
   .configureHelp({ showGlobalOptions: true, sortSubcommands: true })
   .exitOverride();
 
-// Each file in commands/ declares one command, and imports the library only inside its action.
-const folder = new URL("commands/", import.meta.url);
-const commands = await Promise.all(
-  readdirSync(folder)
-    .filter((file) => file.endsWith(".js"))
-    .map((file) => import(new URL(file, folder).href) as Promise<{ declare(program: Command): void }>),
-);
-for (const command of commands) command.declare(program);
+for (const declare of COMMANDS) declare(program);
 
 // `mpiwan export RUN | head` is not a failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
@@ -28,13 +21,12 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(error.code === "EPIPE" ? 0 : 1);
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+// Not awaited: the parts that a command loads import this file, and would wait for it in turn.
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     console.error(process.env["MPIWAN_DEBUG"] ? error : `mpiwan: ${plainText((error as Error).message)}`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
-}
+});

@@ -11,8 +11,10 @@ import { preparePair } from "../../drivers/mpi/prepare-pair.ts";
 import { checkInput } from "../inventory/check-input.ts";
 import type { HostConfig } from "../inventory/inventory-schema.ts";
 import { type Inventory, linkResources, readInventory } from "../inventory/inventory.ts";
+import { lockResources } from "../locks/lock-resources.ts";
 import { congestionControlSchema } from "../records/campaign.ts";
 import { InputError } from "../records/input-error.ts";
+import { refuseIfBooked } from "../schedule/refuse-if-booked.ts";
 import { defaultRunFolder } from "../store/run-folder.ts";
 import type { Estimate } from "./estimate.ts";
 import { estimateAttempt, type ModelOptions } from "./from-run.ts";
@@ -63,18 +65,12 @@ function hostConfig({ hosts }: Inventory, name: string): HostConfig {
 }
 
 /** A probe would spoil what others measure between the same hosts, and their impairments the probe. */
-async function lockTestbedHosts(
-  inventory: Inventory,
-  names: readonly string[],
-  seconds: number,
-): Promise<Disposable | undefined> {
+function lockTestbedHosts(inventory: Inventory, names: readonly string[], seconds: number): Disposable | undefined {
   const resources = Object.entries(inventory.links).flatMap(([name, link]) =>
     link.between?.every((host) => names.includes(host)) ? linkResources(inventory, { ...link, name }) : [],
   );
   if (!inventory.stateDir || resources.length === 0) return undefined;
-  const { refuseIfBooked } = await import("../schedule/refuse-if-booked.ts");
   refuseIfBooked(inventory, resources, seconds);
-  const { lockResources } = await import("../locks/lock-resources.ts");
   return lockResources(inventory.stateDir, resources, "an estimate");
 }
 
@@ -124,7 +120,7 @@ export async function estimatePair(first: string, second: string, options: PairO
   const models = openModels(model);
   // A model that can't be used must not cost a probe.
   models.link();
-  using _locks = await lockTestbedHosts(inventory, [first, second], budgetSeconds + BEYOND_BUDGET_SECONDS);
+  using _locks = lockTestbedHosts(inventory, [first, second], budgetSeconds + BEYOND_BUDGET_SECONDS);
 
   const statedCap = Math.min(capMegabytes ?? Infinity, fullPaceMegabytes(budgetSeconds));
   notice(`Probing ${first} and ${second} for up to ${budgetSeconds} s, with at most ${statedCap} MB on the link.`);

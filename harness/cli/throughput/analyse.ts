@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Branch } from "../../../estimators/throughput/overestimates.ts";
 import { InputError } from "../../records/input-error.ts";
+import { cellText } from "../../report/page/page.ts";
 import type { ExplainOptions } from "../../throughput/explain.ts";
 import { integerFrom, numberFrom } from "../arguments.ts";
 import { formatTable, printNote, printResult } from "../print.ts";
@@ -31,7 +32,6 @@ export function declareEvaluate(throughput: Command): void {
         ? await (await import("../../throughput/report.ts")).reportThroughput({ ...options, report })
         : await (await import("../../throughput/evaluate.ts")).evaluateThroughput(options);
       const { findingsOf, paperTables, RATIO_LEGEND } = await import("../../throughput/paper-tables.ts");
-      const { cellText } = await import("../../report/page/page.ts");
       evaluation.notes.forEach((note) => printNote(note));
       printResult(command, evaluation, ({ trainSessions, testSessions }) =>
         [

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { METHOD_NAMES } from "../../../estimators/regression/method.ts";
 import { FEATURE_SETS } from "../../../estimators/throughput/session.ts";
+import { describeThroughput } from "../../throughput/describe.ts";
 import type { ThroughputFitOptions } from "../../throughput/fit.ts";
 import type { ThroughputQuery } from "../../throughput/predict.ts";
 import { integerFrom, numberFrom } from "../arguments.ts";
@@ -53,10 +54,9 @@ export function declarePredict(throughput: Command): void {
     .option("--timeout-loss-percent <n>", "timeouts for each 100 packets (default: estimated)", numberFrom(0, 100))
     .option("--model <file>", "a model from `throughput fit` (default: the shipped ones)")
     .action(async ({ model: file, mss, window, ...query }: PredictOptions, command: Command) => {
-      const [{ predictThroughput }, { loadThroughputModel }, { describeThroughput }] = await Promise.all([
+      const [{ predictThroughput }, { loadThroughputModel }] = await Promise.all([
         import("../../throughput/predict.ts"),
         import("../../throughput/model-file.ts"),
-        import("../../throughput/describe.ts"),
       ]);
       const model = file === undefined ? undefined : loadThroughputModel(file);
       printResult(

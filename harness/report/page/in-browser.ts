@@ -1,4 +1,4 @@
-// The page's own script. It runs in the browser, after Plot and the modules that it imports.
+// The page's own script. It runs in the browser, after Plot.
 import { drawFigure } from "./draw-figure.ts";
 import type { Figure } from "./figure.ts";
 import type { Plotter } from "./series.ts";

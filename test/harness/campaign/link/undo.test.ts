@@ -132,11 +132,11 @@ test.runIf(process.getuid() === 0)("a user repairs a record that they can't remo
   leave();
   fs.chownSync(file, NOBODY - 1, NOBODY - 1);
   fs.chmodSync(join(wan.stateDir, ".."), 0o755);
-  const dist = new URL("../../../../dist/", import.meta.url);
+  const modules = new URL("../../../../build/modules/", import.meta.url);
   // All is loaded first, since that user may not be able to read this checkout.
   const program = `
-    const { resetLink } = await import("${dist}harness/doctor/reset.js");
-    await Promise.all([import("${dist}drivers/emulator/ixia-ne2/driver.js"), import("fs-native-extensions")]);
+    const { resetLink } = await import("${modules}harness/doctor/reset.js");
+    await Promise.all([import("${modules}drivers/emulator/ixia-ne2/driver.js"), import("fs-native-extensions")]);
     process.setuid(${NOBODY});
     for (const _ of [1, 2]) console.log((await resetLink({ inventory: process.argv[1] })).repairs.length);`;
 
