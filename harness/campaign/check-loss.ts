@@ -9,7 +9,7 @@ import { lossSettings } from "./loss-settings.ts";
 const EXPECTED_DROPS = 100;
 const [LEAST_PACKETS, MOST_PACKETS] = [5000, 200_000];
 /** A train that is too fast for a host loses packets of its own, so an excess is tried again more slowly. */
-export const PACKETS_PER_SECOND = [200_000, 40_000, 8000];
+export const PACKETS_PER_SECOND = [200_000, 50_000, 8000];
 const DEVIATIONS = 4.5;
 /** Hardware drops one packet in a whole number. */
 const ROUNDING = 0.05;
@@ -25,15 +25,23 @@ export function excessDrops(loss: Loss, direction: Direction, sentPackets: numbe
   return difference - Math.min(allowance, Math.max(-allowance, difference));
 }
 
-async function checkDirection(ends: Ends, loss: Loss, direction: Direction, signal: AbortSignal): Promise<LossCheck> {
+/** A pace that proves too fast is taken out of `paces`, so that the other settings don't wait for it to fail again. */
+async function checkDirection(
+  ends: Ends,
+  loss: Loss,
+  direction: Direction,
+  paces: Set<number>,
+  signal: AbortSignal,
+): Promise<LossCheck> {
   const drops = EXPECTED_DROPS * (loss.distribution === "bursty" ? 2 * loss.burstPackets : 1);
   const packets = Math.ceil(Math.min(MOST_PACKETS, Math.max(LEAST_PACKETS, (100 * drops) / loss.percent)));
   const route = direction === "forward" ? ends : ([ends[1], ends[0]] as const);
   let [droppedPackets, excess] = [0, 0];
-  for (const packetsPerSecond of PACKETS_PER_SECOND) {
+  for (const packetsPerSecond of paces) {
     droppedPackets = (await sendTrain(route, { packets, packetsPerSecond }, signal)).length;
     excess = excessDrops(loss, direction, packets, droppedPackets);
     if (excess <= 0) break;
+    if (packetsPerSecond !== PACKETS_PER_SECOND.at(-1)) paces.delete(packetsPerSecond);
   }
   const requestedPercent = lossPercentIn(loss, direction);
   const { distribution } = loss;
@@ -51,9 +59,12 @@ export async function checkLoss(
   signal: AbortSignal,
 ): Promise<LossCheck[]> {
   const checks: LossCheck[] = [];
+  const paces = new Set(PACKETS_PER_SECOND);
   for (const loss of lossSettings(cells)) {
     await emulator.setLoss(loss);
-    checks.push(...(await Promise.all(DIRECTIONS.map((direction) => checkDirection(ends, loss, direction, signal)))));
+    checks.push(
+      ...(await Promise.all(DIRECTIONS.map((direction) => checkDirection(ends, loss, direction, paces, signal)))),
+    );
     const failed = checks.find(({ passed }) => !passed);
     if (failed) {
       const { requestedPercent, distribution, direction, droppedPackets, sentPackets } = failed;
