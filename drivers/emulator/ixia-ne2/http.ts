@@ -48,8 +48,9 @@ export class HttpLine {
     } catch (error) {
       const { message, code } = error as NodeJS.ErrnoException;
       if (outgoing.socket instanceof TLSSocket && outgoing.socket.authorizationError) {
+        // After a semicolon, Node 24 adds advice about its own flags.
         throw new EmulatorFault(
-          `The certificate of ${this.origin} is not trusted: ${message}. Name it, or its issuer's, as caFile.`,
+          `The certificate of ${this.origin} is not trusted: ${message.split(";")[0]}. Name it, or its issuer's, as caFile.`,
         );
       }
       if (code === "EPROTO") throw new EmulatorFault(`No TLS session with ${this.origin}: ${message.trim()}.`);

@@ -200,11 +200,11 @@ test("an ordinary user needs no root where /dev/net/tun is open to users", async
   const cwd = scratchFolder();
   chmodSync(cwd, 0o777);
   writeFileSync(join(cwd, "campaign.yaml"), JSON.stringify({ ...SMALL, rttMs: 20, lossPercent: 5 }));
-  // As root, the test becomes `nobody`, with a device node and a view of the package that only it sees.
+  // As root, the test becomes `nobody`, with a device node and views of the package and of Node that only it sees.
   const asNobody = `
-    mkdir dev package; mount -t tmpfs -o dev tmpfs dev; mknod -m 666 dev/tun c 10 200; mount --bind dev/tun /dev/net/tun
-    mount --rbind "\${2%/dist/*}" package; cp "$1" node
-    set -- setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups env HOME="$PWD" ./node package/dist/harness/cli/main.js`;
+    mkdir dev package node; mount -t tmpfs -o dev tmpfs dev; mknod -m 666 dev/tun c 10 200; mount --bind dev/tun /dev/net/tun
+    mount --rbind "\${2%/dist/*}" package; mount --rbind "\${1%/bin/*}" node
+    set -- setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups env HOME="$PWD" node/bin/node package/dist/harness/cli/main.js`;
 
   const { exitCode, stderr } = await withOwnMounts(
     `${process.getuid() === 0 ? asNobody : ""}\n"$@" run campaign.yaml --out run`,

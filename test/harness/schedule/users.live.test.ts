@@ -7,11 +7,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { endWithTest, expectEachCellOnce, IS_ROOT, PATIENT, site, TINY } from "./site.ts";
 
 const PACKAGE = fileURLToPath(new URL("../../..", import.meta.url));
-const MPIWAN = ["./node", "package/dist/harness/cli/main.js"];
+const MPIWAN = ["node/bin/node", "package/dist/harness/cli/main.js"];
 const [ALICE, BOB, OUTSIDER] = [61_011, 61_012, 61_013];
 
 /** The checkout and Node may lie where only root can look, and /dev/net/tun may be closed to users. */
-const OWN_VIEW = `mount --rbind "$1" package; mount --bind "$2" node; shift 2
+const OWN_VIEW = `mount --rbind "$1" package; mount --rbind "\${2%/bin/*}" node; shift 2
   mount -t tmpfs -o dev tmpfs dev; mknod -m 666 dev/tun c 10 200; mount --bind dev/tun /dev/net/tun
   umask 077; exec setpriv "$@"`;
 
@@ -25,8 +25,7 @@ function sharedSite() {
   const [service, group] = ["-u", "-g"].map((flag) => Number(execFileSync("id", [flag, account])));
   fs.mkdirSync(stateDir, { mode: 0o750 });
   fs.chownSync(stateDir, service, group);
-  for (const name of ["package", "dev"]) fs.mkdirSync(join(folder, name));
-  fs.writeFileSync(join(folder, "node"), "");
+  for (const name of ["package", "node", "dev"]) fs.mkdirSync(join(folder, name));
 
   function as(uid, ...command) {
     const groups = uid === OUTSIDER ? ["--clear-groups"] : ["--groups", group];
