@@ -1,13 +1,15 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { median, quantileOfSorted } from "../estimators/linalg/statistics.ts";
 import { planCampaign, type Plan } from "../harness/campaign/plan.ts";
 import { runPlan } from "../harness/campaign/run-campaign.ts";
 import { readCampaign } from "../harness/inventory/read-campaign.ts";
 import { cellResults, readRun, type Run } from "../harness/store/read-run.ts";
-import { repeatRows } from "../harness/store/rows.ts";
+import { repeatRows, type RepeatRow } from "../harness/store/rows.ts";
 
 const LINKS = ["local"];
+const [LONE_REPLICATES, CROWDED_REPLICATES] = [3, 16];
 
 async function timed(plan: Plan): Promise<{ run: Run; seconds: number }> {
   const out = mkdtempSync(join(tmpdir(), "mpiwan-bench-"));
@@ -34,12 +36,18 @@ export async function run(): Promise<void> {
   );
 
   const lossFree = { ...readCampaign("paper"), lossPercent: [0], lossDistribution: ["periodic" as const] };
-  const lone = repeatRows((await timed(planCampaign(lossFree, { links: LINKS, lanes: 1 }))).run);
-  const crowded = repeatRows((await timed(planCampaign({ ...lossFree, replicates: 16 }, { links: LINKS }))).run);
-  const loneSeconds = new Map(lone.map((row) => [`${row.rtt_ms} ${row.repeat}`, row.seconds]));
-  const gapsMs = crowded.map((row) => 1000 * Math.abs(row.seconds - loneSeconds.get(`${row.rtt_ms} ${row.repeat}`)!));
-  const p95 = gapsMs.sort((a, b) => a - b)[Math.floor(0.95 * gapsMs.length)]!;
+  const rowsOf = async (replicates: number, lanes?: number): Promise<RepeatRow[]> =>
+    repeatRows((await timed(planCampaign({ ...lossFree, replicates }, { links: LINKS, lanes }))).run);
+  const [lone, crowded] = [await rowsOf(LONE_REPLICATES, 1), await rowsOf(CROWDED_REPLICATES)];
+  // Even a lone lane's repeat now and then takes another course, so its usual time is a median.
+  const gapMs = ({ rtt_ms: rttMs, repeat, seconds }: RepeatRow): number => {
+    const alone = lone.filter((row) => row.rtt_ms === rttMs && row.repeat === repeat);
+    return 1000 * Math.abs(seconds - median(alone.map((row) => row.seconds)));
+  };
+  const gapsMs = Float64Array.from(crowded, gapMs).sort();
+  const [p50, p95, p99] = [0.5, 0.95, 0.99].map((share) => quantileOfSorted(gapsMs, share).toFixed(2));
   console.log(
-    `${gapsMs.length} loss-free repeats against a lone lane's: ${p95.toFixed(2)} ms at p95; target 1 ms ${p95 <= 1 ? "met" : "missed"}`,
+    `${gapsMs.length} loss-free repeats against a lone lane's: median ${p50} ms, p95 ${p95} ms, p99 ${p99} ms`,
   );
+  console.log(`  target 1 ms at p95 ${Number(p95) <= 1 ? "met" : "missed"}`);
 }
