@@ -35,6 +35,7 @@ const NEEDS = {
   ],
   bench: [...MEASURING, ...programs({ wirefilter: "vde-wirefilter", vde_switch: "vde-switch", ping: "iputils-ping" })],
 };
+const SERVERS = { "openssh-server": ["ssh.socket", "ssh"], snmpd: "snmpd", slurmd: "slurmd", slurmctld: "slurmctld" };
 
 const isMet = (test) =>
   spawnSync("sh", ["-c", `PATH=$PATH:/usr/sbin:/sbin; ${test}`], { stdio: "ignore" }).status === 0;
@@ -47,14 +48,23 @@ function stop(message) {
   process.exit(1);
 }
 
+/** Debian starts a server as it installs it. Only their programs are needed, so the machine's ports are closed again. */
+function stopServers(packages, sudo) {
+  const units = packages.flatMap((name) => SERVERS[name] ?? []).filter((unit) => isMet(`systemctl is-enabled ${unit}`));
+  if (units.length === 0) return;
+  console.error(`Switching off the servers that came with them: ${units.join(" ")}`);
+  succeeds(`${sudo}systemctl disable ${existsSync("/run/systemd/system") ? "--now " : ""}${units.join(" ")}`);
+}
+
 function installSystemPackages() {
-  const missing = [...new Set(NEEDS[purpose].filter(([test]) => !isMet(test)).map(([, name]) => name))].join(" ");
+  const packages = [...new Set(NEEDS[purpose].filter(([test]) => !isMet(test)).map(([, name]) => name))];
+  const missing = packages.join(" ");
   if (!missing) return;
   if (isMet("command -v apt-get")) {
     const sudo = process.getuid() === 0 ? "" : "sudo ";
     console.error(`Installing with ${sudo}apt-get: ${missing}`);
     const install = `${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ${missing}`;
-    if (succeeds(`${sudo}apt-get update -qq && ${install}`)) return;
+    if (succeeds(`${sudo}apt-get update -qq && ${install}`)) return stopServers(packages, sudo);
   }
   const advice = `Could not install these Debian packages. Install them, or your system's equivalents: ${missing}`;
   // Where the demo can't measure, it replays a recorded run.
