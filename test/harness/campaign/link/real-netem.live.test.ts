@@ -14,7 +14,8 @@ const CAMPAIGN = {
   rttMs: [20, 60],
   lossPercent: [0, 2],
   lossDistribution: "periodic",
-  repeats: 10,
+  // One packet out of step changes which are dropped, and it takes this many calls to even that out.
+  repeats: 40,
   congestionControl: "reno",
 };
 
@@ -47,9 +48,7 @@ test("a campaign on real netem agrees with the delay line's on the same cells", 
     const same = line.cells[at];
     expect(cell.cell).toBe(same.cell);
     expect(Math.abs(cell.measured_rtt_ms - same.measured_rtt_ms), cell.cell).toBeLessThan(2);
-    // Ten calls take about seven round trips without loss. With it, one packet out of step changes which is dropped.
-    const allowance = cell.loss_percent === 0 ? 0.35 : 0.7;
-    expect(Math.abs(Math.log(cell.seconds / same.seconds)), cell.cell).toBeLessThan(allowance);
+    expect(Math.abs(Math.log(cell.seconds / same.seconds)), cell.cell).toBeLessThan(0.35);
     expect(Math.abs(cell.measured_loss_percent - same.measured_loss_percent), cell.cell).toBeLessThan(0.5);
   }
 });
