@@ -8,4 +8,4 @@ lossDistribution: poisson
 rateMbps: { from: 3, to: 100, scale: log }
 congestionControl: [cubic, bbr]
 cellBudgetSeconds: 15
-seed: 3
+seed: 4

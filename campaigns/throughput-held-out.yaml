@@ -9,4 +9,4 @@ rateMbps: { from: 3, to: 100, scale: log }
 congestionControl: [cubic, bbr]
 replicates: 2
 cellBudgetSeconds: 15
-seed: 3
+seed: 4

@@ -30,7 +30,7 @@ const LINKS: CampaignInput = {
   lossDistribution: ["periodic", "uniform", "poisson", "gaussian"],
   congestionControl: ["cubic", "bbr"],
   cellBudgetSeconds: BUDGET_SECONDS,
-  seed: 2,
+  seed: 3,
 };
 
 interface Probed {
