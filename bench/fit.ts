@@ -9,7 +9,7 @@ import { fitModel, predictModel } from "../estimators/regression/model.ts";
 import { writeCsv } from "../harness/tables/write-csv.ts";
 import { ERROR_ALLOWANCE, inScratchFolder, timeOurs, timePeer } from "./scikit-learn/processes.ts";
 
-// The whole takes about a quarter of an hour, nearly all of it the peer's. FIT_SIZES=440x1 FIT_METHODS=lr,rt runs a part.
+// The whole takes about half an hour, nearly all of it the peer's. FIT_SIZES=440x1 FIT_METHODS=lr,rt runs a part.
 const SIZES = process.env["FIT_SIZES"]?.split(",") ?? ["440x1", "4400x8", "18000x10"];
 const NAMES = (process.env["FIT_METHODS"]?.split(",") ?? METHOD_NAMES) as MethodName[];
 const TARGET_RATIO = 2;
