@@ -7,6 +7,12 @@ import { PacketPool, Pipe } from "./pipe.ts";
 
 const ETHERNET_HEADER_BYTES = 18;
 
+// The harness shows this output to the user.
+process.on("uncaughtException", ({ message }) => {
+  writeSync(2, `${message}\n`);
+  process.exit(1);
+});
+
 const [linkCount, mtu] = process.argv.slice(2).map(Number) as [number, number];
 const pool = new PacketPool(mtu + ETHERNET_HEADER_BYTES);
 const links = Array.from({ length: linkCount }, (_, link) => {
