@@ -1,16 +1,16 @@
 import { measuringSeconds } from "../campaign/plan.ts";
 import { linkResources } from "../inventory/inventory.ts";
 import { ResourceBusy } from "../locks/lock-resources.ts";
-import { ownUid } from "../locks/user-name.ts";
 import type { Cell } from "../records/cell.ts";
 import type { RunEvent } from "../records/events.ts";
 import { viewOf, type BookingView } from "./booking-view.ts";
 import { lockCalendar } from "./calendar/calendar-lock.ts";
-import { firstClash, rivalsFor } from "./calendar/claims.ts";
-import { BookingConflict, conflict } from "./calendar/conflict.ts";
+import { firstClash } from "./calendar/claims.ts";
+import { BookingConflict } from "./calendar/conflict.ts";
 import { keepSlot } from "./calendar/keep-slot.ts";
 import type { Forecast } from "./forecast.ts";
 import { MARGIN } from "./need.ts";
+import { othersBookings, refuseClash } from "./refuse-if-booked.ts";
 import { BOOKING_VERSION, MAX_BOOKED_SECONDS, type Booking, type ManualRequest } from "./spool/booking.ts";
 import { asBooking, newId, readSpool, writeRequest } from "./spool/spool.ts";
 import { sweep } from "./spool/sweep.ts";
@@ -49,9 +49,8 @@ export class ManualClaim implements Disposable {
 
   view = (): BookingView => viewOf(this.forecast.inventory, asBooking(this.request), true);
 
-  /** One's own bookings are no obstacle: a reservation is made for just this. */
   private rivals = (open: readonly Booking[] = readSpool(this.forecast.inventory).open): Booking[] =>
-    rivalsFor(this.request.resources, open).filter(({ uid }) => uid !== ownUid());
+    othersBookings(this.request.resources, open);
 
   /** Takes the time for these cells, or throws `BookingConflict`. */
   async take(cells: readonly Cell[]): Promise<void> {
@@ -59,14 +58,11 @@ export class ManualClaim implements Disposable {
     const seconds = Math.min(MAX_BOOKED_SECONDS, openingSeconds + measuringSeconds(cells.map(cellSeconds), links));
     const check = (rivals: readonly Booking[]): void => {
       const startMs = Date.now();
+      const advice = `This run needs about ${Math.ceil(seconds)} s; \`mpiwan schedule add\` books the first free slot.`;
+      refuseClash(rivals, { resources: this.request.resources, fromMs: startMs, seconds }, advice);
       const wanted = { startMs, endMs: startMs + Math.ceil(MARGIN * seconds * 1000) };
-      const clash = firstClash(rivals, wanted);
-      if (clash && clash.startMs < startMs + seconds * 1000) {
-        const wish = { need: { seconds, leastSeconds: seconds }, fromMs: startMs };
-        const advice = `This run needs about ${Math.ceil(seconds)} s; \`mpiwan schedule add\` books the first free slot.`;
-        throw conflict(clash, { rivals, resources: this.request.resources, wish }, advice);
-      }
-      this.request = { ...this.request, slots: [{ startMs, endMs: clash?.startMs ?? wanted.endMs }] };
+      const endMs = firstClash(rivals, wanted)?.startMs ?? wanted.endMs;
+      this.request = { ...this.request, slots: [{ startMs, endMs }] };
     };
     try {
       using _lock = await lockCalendar(inventory);
