@@ -21,12 +21,13 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(error.code === "EPIPE" ? 0 : 1);
 });
 
-// Not awaited: the parts that a command loads import this file, and would wait for it in turn.
-program.parseAsync().catch((error: unknown) => {
+try {
+  await program.parseAsync();
+} catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     console.error(process.env["MPIWAN_DEBUG"] ? error : `mpiwan: ${plainText((error as Error).message)}`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
-});
+}
