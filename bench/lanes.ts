@@ -49,5 +49,5 @@ export async function run(): Promise<void> {
   console.log(
     `${gapsMs.length} loss-free repeats against a lone lane's: median ${p50} ms, p95 ${p95} ms, p99 ${p99} ms`,
   );
-  console.log(`  target 1 ms at p95 ${Number(p95) <= 1 ? "met" : "missed"}`);
+  console.log(`  target 1 ms at p95 ${quantileOfSorted(gapsMs, 0.95) <= 1 ? "met" : "missed"}`);
 }
