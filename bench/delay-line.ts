@@ -3,6 +3,7 @@ import type { Host } from "../drivers/host/host.ts";
 import { runCommand } from "../drivers/host/run-command.ts";
 import { DATA_INTERFACE } from "../drivers/local-testbed/layout.ts";
 import { startLocalTestbed } from "../drivers/local-testbed/local-testbed.ts";
+import { TAP_QUEUE_PACKETS } from "../drivers/local-testbed/network.ts";
 import { prepareEndpoint, type Ends } from "../drivers/mpi/endpoint.ts";
 import { pingPath } from "../drivers/mpi/packet-train.ts";
 import { median, quantileOfSorted } from "../estimators/linalg/statistics.ts";
@@ -56,7 +57,7 @@ export async function run(): Promise<void> {
   await runCommand(hosts[0], ["ip", "link", "set", "vde1", "netns", hosts[1].name, "name", "vde0"]);
   for (const [end, host] of hosts.entries()) {
     await runCommand(host, ["ip", "address", "add", `10.77.2.${end + 1}/24`, "dev", "vde0"]);
-    await runCommand(host, ["ip", "link", "set", "vde0", "txqueuelen", "32767", "up"]);
+    await runCommand(host, ["ip", "link", "set", "vde0", "txqueuelen", String(TAP_QUEUE_PACKETS), "up"]);
   }
   const theirs = await measure(hosts, "vde0");
 

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { hostName } from "../drivers/local-testbed/layout.ts";
+import { TAP_QUEUE_PACKETS } from "../drivers/local-testbed/network.ts";
 import { bounded, runCommand } from "../drivers/host/run-command.ts";
 
 const BOX_ADDRESS = "10.77.2.2";
@@ -24,7 +25,7 @@ exec sleep infinity`;
 
 /** No IPv6 and no ARP, as on the delay line's link, so that the same seed drops the same packets. */
 const cable = (end) => `
-ip link set wan${end} name netem0 address 02:00:00:00:01:0${end} txqueuelen 32767 up
+ip link set wan${end} name netem0 address 02:00:00:00:01:0${end} txqueuelen ${TAP_QUEUE_PACKETS} up
 ip address add 10.78.0.${end}/24 dev netem0
 ip neighbour add 10.78.0.${3 - end} lladdr 02:00:00:00:01:0${3 - end} dev netem0 nud permanent
 ethtool -K netem0 tso off gso off >/dev/null`;

@@ -3,7 +3,7 @@ import { quote } from "../host/quote.ts";
 import { CONTROL_INTERFACE, controlAddress, DATA_INTERFACE, dataAddress, ENDS, hostName, type End } from "./layout.ts";
 
 /** A full queue in front of the delay line would look like loss. Linux 7.3 refuses a longer one. */
-const TAP_QUEUE_PACKETS = 32_767;
+export const TAP_QUEUE_PACKETS = 32_767;
 
 const hardwareAddress = (end: End): string => `02:00:00:00:00:0${end + 1}`;
 
