@@ -23,8 +23,9 @@ function estimateFromFile(path: string, { model }: ModelOptions): Estimate {
 /** An imported benchmark has a cell for each message size, all of one link. A table may hold the means of many links. */
 function loopMeansOfOneLink(run: Run): { messageBytes: number; seconds: number }[] {
   const rows = repeatRows(run);
+  if (rows.some((row) => row.time_kind === "call")) return [];
   const links = new Set(rows.map((row) => JSON.stringify([row.link, row.rtt_ms, row.loss_percent, row.distribution])));
-  if (links.size > 1 || rows.some((row) => row.time_kind === "call")) return [];
+  if (links.size > 1) return [];
   return rows.map(({ message_bytes: messageBytes = Infinity, seconds }) => ({ messageBytes, seconds }));
 }
 
