@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { simulateScenario } from "../../../drivers/ns2/simulate.ts";
 
-function oneLink({ lossFraction = 0, bps = 10e6, queuePackets = 50, packetsPerAck = 1, udpBps = 0 }): any {
+function oneLink({ lossFraction = 0, bps = 10e6, queuePackets = 50, packetsPerAck = 1, udpBps = 0 }) {
   const link = { bps, delaySeconds: 0.1, queue: "DropTail", queuePackets };
   const span = { path: [{ ...link, from: 0, to: 1, lossFraction }], startSeconds: 0, stopSeconds: 600 };
   const ackPath = [{ ...link, from: 1, to: 0, lossFraction: 0 }];

@@ -4,7 +4,7 @@ import { METHODS } from "../../../estimators/regression/method.ts";
 import { drawProblem, training } from "../problems.ts";
 
 const method = { ...METHODS["lr-f"], members: [METHODS.lr, { ...METHODS.rt, minLeaf: 1 }] };
-const weights = (problem) => (stacking.fit(method, problem).fuser as any).slopes;
+const weights = (problem) => stacking.fit(method, problem).fuser.slopes;
 
 test("a member that only memorises its rows gets no weight", () => {
   const [line, memoriser] = weights(drawProblem(1000, 1, ([x]) => 5 * x, 1));

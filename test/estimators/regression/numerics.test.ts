@@ -99,7 +99,7 @@ test("least squares recovers a line far from the origin, from nearly collinear c
       rows,
       rows.map(([a, b]) => 2 * (a - 1.7e9) - 3 * b),
     ),
-  ) as any;
+  );
   expect(worstGap(slopes, [2, -3])).toBeLessThan(1e-7);
 });
 

@@ -32,7 +32,7 @@ function drawColumns(count, seed, noiseAt) {
   return { x, y: x.map((value, row) => 10 * value + noiseAt(value) * target[row]) };
 }
 
-const covered = ({ low, high }: any, { y }) => y.map((value, row) => +(low[row] <= value && value <= high[row]));
+const covered = ({ low, high }, { y }) => y.map((value, row) => +(low[row] <= value && value <= high[row]));
 
 test("calibrated intervals cover 90 % of unseen rows, where the noise is small and where it is large", () => {
   const noiseAt = (x) => 0.1 + x;

@@ -11,7 +11,7 @@ function read(algorithm, rttMs, largeMs, lost = 0, resent = 0, largeAlgorithm) {
     segments: { small, large },
     congestionControl: [algorithm, algorithm],
     largeCongestionControl,
-  } as any);
+  });
 }
 
 test("the quickest large message gives the capacity", () => {

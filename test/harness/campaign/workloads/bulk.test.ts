@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { transferOf } from "../../../../harness/campaign/workloads/bulk.ts";
 
 const idle = { bytesAcked: 50, dataSegmentsOut: 2, retransmits: 0, rttUs: 1, rttVarUs: 1 };
-const samples = (timeouts): any =>
+const samples = (timeouts) =>
   [0, 1, 2].map((step) => ({
     seconds: step,
     tcp: [
